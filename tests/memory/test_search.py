@@ -64,6 +64,50 @@ def test_an_answer_is_found_through_its_question(store):
     assert "The printer is broken" not in store.search("Who is my landlord?")
 
 
+@pytest.mark.parametrize(
+    ("text", "other", "query"),
+    [
+        ("The couch arrives by van", "The kettle arrives by post", "How does the sofa arrive?"),
+        ("My sis lives in Leeds", "My boss lives in Hull", "Where does my sister live?"),
+        ("The plumber charged forty", "The taxi charged ten", "What did the tradesman charge?"),
+        ("老公住在成都", "同学住在上海", "丈夫住在哪里？"),
+    ],
+)
+def test_a_question_prefers_another_word_for_the_same_thing(store, text, other, query):
+    store.add_all(text, other)
+    assert store.recall(query)[0] == text
+
+
+def test_another_word_is_second_best_and_no_keyword(store):
+    store.add_all("The sofa is green", "The couch is brown")
+    assert store.search("Where is the sofa?") == ["The sofa is green", "The couch is brown"]
+    assert store.search("sofa") == ["The sofa is green"]
+
+
+def test_synonyms_do_not_outweigh_a_second_idea(store):
+    store.add_all("The sofa is stained", "A sofa, a couch, a settee", "The rug is stained", "Buy stamps")
+    assert store.search("Is the sofa stained?")[0] == "The sofa is stained"
+
+
+def test_a_how_question_reaches_the_talk_around_its_match(store):
+    store.talk("We took the twins to the aquarium", "Lovely", "They were thrilled")
+    store.talk("A good day for the printer", at=store.now + timedelta(hours=2))
+    found = store.recall("How good was the aquarium?")
+    assert "They were thrilled" in found
+    assert "A good day for the printer" not in found
+
+
+def test_an_answer_is_found_in_a_conversation_longer_than_the_shortlist(store):
+    chatter = [f"I sorted my shelf number {n}" for n in range(150)]
+    store.talk("Morning!", "What is your landlord called?", "Okafor", *chatter)
+    assert "Okafor" in store.search("Who is my landlord?", top_k=3)
+
+
+def test_of_many_equal_matches_the_latest_come_first(store):
+    store.add_all(*(f"tea {n}" for n in range(100, 200)))
+    assert store.search("tea", top_k=3) == ["tea 199", "tea 198", "tea 197"]
+
+
 def test_unrelated_notes_are_not_each_others_context(store):
     store.add_all("Is the landlord away?", "Buy stamps")
     assert store.search("Where is the landlord?") == ["Is the landlord away?"]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 # One value for each row.
 Signal = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
 
 FACTS: dict[str, type[np.generic]] = {
     "alive": np.bool_,
@@ -47,9 +48,13 @@ class Layout:
         self.conversation = np.cumsum(~self.continues) - 1
         self.relative_length = _relative(length)
         self.relative_conversation_length = _relative(np.add.reduceat(length, self.bounds[:-1]))
+        self._turns = np.diff(self.bounds)
+        self._said_by: dict[int, Signal] = {}
+        # What each row scores before anything is asked, by kind of query. The ranking fills it.
+        self.head_starts: dict[bool, Signal] = {}
 
     def spread(self, by_conversation: NDArray[Any]) -> NDArray[Any]:
-        return by_conversation.take(self.conversation)
+        return by_conversation.repeat(self._turns)
 
     def best_in_conversation(self, signal: Signal) -> Signal:
         return self.spread(np.maximum.reduceat(signal, self.bounds[:-1]))
@@ -65,8 +70,26 @@ class Layout:
         np.multiply(signal[1:], self.continues[1:], out=shifted[:-1])
         return shifted
 
+    def said_by(self, speaker: int) -> Signal:
+        """1 for what they said, and for a memory without a speaker, which may be about anyone."""
+        if speaker not in self._said_by:
+            speakers = self.facts["speaker"]
+            # Only the last is kept, as an import can bring any number of speakers.
+            self._said_by = {speaker: ((speakers == speaker) | (speakers == 0)).astype(np.float32)}
+        return self._said_by[speaker]
+
+    def around(self, rows: Rows, *, before: int, after: int) -> Rows:
+        """For each step from `-before` to `after`, the row that far from each of these.
+
+        Beyond the conversation it is `size`, which is no row.
+        """
+        around = rows + np.arange(-before, after + 1)[:, None]
+        conversation = self.conversation[rows]
+        around[(around < self.bounds[conversation]) | (around >= self.bounds[1:][conversation])] = self.size
+        return around
+
     def all_except(self, ids: Collection[int]) -> Mask:
-        return ~np.isin(self.facts["id"], list(ids)) if ids else np.ones(self.size, np.bool_)
+        return ~np.isin(self.facts["id"], list(ids)) if ids else self.facts["alive"].copy()
 
 
 def _relative(lengths: Signal) -> Signal:

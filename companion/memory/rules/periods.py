@@ -12,6 +12,13 @@ from dateutil.relativedelta import relativedelta
 from companion.memory.rules import period_patterns as patterns
 
 _MOST_PERIODS = 40
+_STEPS: dict[str, timedelta | relativedelta] = {
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+    "weekend": timedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
 
 
 class Period(NamedTuple):
@@ -28,13 +35,8 @@ _Reader = Callable[[re.Match[str], date], _Days]
 def _whole(unit: str, today: date, offset: int) -> _Days:
     """The day, week, weekend, month or year that lies `offset` of them from today's."""
     monday = today - timedelta(today.weekday())
-    first, step = {
-        "day": (today, relativedelta(days=1)),
-        "week": (monday, relativedelta(weeks=1)),
-        "weekend": (monday, relativedelta(weeks=1)),
-        "month": (today.replace(day=1), relativedelta(months=1)),
-        "year": (today.replace(month=1, day=1), relativedelta(years=1)),
-    }[unit]
+    firsts = {"day": today, "month": today.replace(day=1), "year": today.replace(month=1, day=1)}
+    first, step = firsts.get(unit, monday), _STEPS[unit]
     start = first + step * offset
     return start + timedelta(5 if unit == "weekend" else 0), start + step
 

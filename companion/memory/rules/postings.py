@@ -36,7 +36,8 @@ class Postings:
         # A term's postings, or its number in the packed lists.
         self._by_term: dict[str, array[int] | int] = {term: n for n, term in enumerate(packed.terms)}
         self._by_slot: dict[int, tuple[str, ...]] = {}
-        self._by_start: dict[str, set[str]] = {}
+        # Each list is in order.
+        self._by_start: dict[str, list[str]] = {}
         self._size = int(packed.term_bounds[-1])
         for term in packed.terms:
             if len(term) >= _START:
@@ -83,8 +84,8 @@ class Postings:
             self._size -= 1
             if not postings:
                 del self._by_term[term]
-                if alike := self._by_start.get(term[:_START]):
-                    alike.discard(term)
+                if term in (alike := self._by_start.get(term[:_START], [])):
+                    alike.remove(term)
                     if not alike:
                         del self._by_start[term[:_START]]
         self._by_slot[slot] = ()
@@ -97,12 +98,16 @@ class Postings:
 
     def variants(self, term: str) -> list[str]:
         """Terms that begin alike, for the forms and slips that stemming misses: "mentor", "mentorship"."""
-        alike, start = self._by_start.get(term[:_START], ()), term[:_ALIKE]
-        return [other for other in alike if other.startswith(start) or term.startswith(other)]
+        if not (alike := self._by_start.get(term[:_START])):
+            return []
+        start = term[:_ALIKE]
+        shorter = [term[:end] for end in range(_START, len(start)) if term[:end] in alike]
+        return shorter + alike[bisect_left(alike, start) : bisect_left(alike, start + chr(sys.maxunicode))]
 
     def frequency(self, term: str) -> int:
         """How many memories hold the term."""
-        return len(self._list(term)) if term in self._by_term else 0
+        found = self._by_term.get(term, ())
+        return len(self._list(term) if isinstance(found, int) else found)
 
     def of(self, terms: list[str]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The slots that hold each term, one term after another, and how often they hold it."""
@@ -118,4 +123,4 @@ class Postings:
 
     def _note_start(self, term: str) -> None:
         if len(term) >= _START and term.isalpha():
-            self._by_start.setdefault(term[:_START], set()).add(term)
+            insort(self._by_start.setdefault(term[:_START], []), term)

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from heapq import nsmallest
 
 from companion.language.folding import fold
 from companion.memory.rules.index import Index
+from companion.memory.rules.other_words import other_words
 from companion.memory.rules.periods import Period, find_periods
 from companion.memory.rules.terms import is_filler, terms
 from companion.memory.rules.topics import topics_named, topics_of
@@ -22,7 +23,9 @@ _BETWEEN_WORDS = "(?:(?<![a-z0-9])|(?![a-z0-9]))"  # Unlike `\b`, also between C
 _MOST_YEARS = 20
 _MOST_TERMS = 300
 _MOST_KEYWORD_TERMS = 7
-_WEAK, _VARIANT, _TOPIC = 0.5, 0.5, 1.0
+_WEAK, _VARIANT, _TOPIC, _OTHER_WORD = 0.5, 0.5, 1.0, 0.2
+# "Activity" says less of what is wanted than "pottery" does.
+_CATEGORY = 0.75
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Query:
     asks_when: bool
     is_keywords: bool
     asks_for_name: bool = False
+    is_question: bool = False
+    # For a term, others that a memory may hold in its place, each with its share of the weight.
+    stand_ins: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 def _speakers(text: str, index: Index) -> tuple[list[int], str]:
@@ -56,27 +62,46 @@ def read_query(text: str, *, index: Index, now: datetime, asker: str) -> Query:
     if _ABOUT_ONESELF.search(folded) and (oneself := index.speakers.get(fold(asker))):
         speakers.insert(0, oneself)
     periods, rest = find_periods(nameless, now.astimezone(index.zone), sorted(index.years)[-_MOST_YEARS:])
-    counts = Counter(terms(rest))
-    telling = [term for term in counts if not is_filler(term)]
-    topics = topics_named(counts)
-
-    # Dates are also words ("1984", "on Mondays"), and so is a name when there is nothing else.
-    weights = dict.fromkeys(terms(nameless if telling or periods else folded), _WEAK)
-    weights |= {variant: _VARIANT for term in telling for variant in index.postings.variants(term)}
-    weights |= {term: _WEAK * count**0.5 for term, count in counts.items()}
-    weights |= {term: counts[term] ** 0.5 for term in telling}
-    weights |= dict.fromkeys(topics, _TOPIC)
-    rarest = nsmallest(_MOST_TERMS, filter(index.postings.frequency, weights), key=index.postings.frequency)
-
+    said = terms(rest)
+    counts = Counter(said)
     asks = bool(_ASKS.search(folded))
+    is_question = asks or bool(_QUESTION.search(folded))
+    is_keywords = not is_question and len(counts) <= _MOST_KEYWORD_TERMS
+
+    postings, telling, topics, weights, stand_ins = index.postings, [], [], {}, {}
+    for term, count in counts.items():
+        named = topics_named((term,))
+        topics += named
+        weight, others = _WEAK, {}
+        if not is_filler(term):
+            telling.append(term)
+            weight = _CATEGORY if named else 1
+            # Whoever types a word or two wants those words.
+            others = {} if is_keywords else dict.fromkeys(other_words(term), _OTHER_WORD)
+            others |= dict.fromkeys(postings.variants(term), _VARIANT)
+        others |= dict.fromkeys(named, _TOPIC)
+        shares = {other: others[other] for other in others if other not in counts and other in postings}
+        if shares:
+            stand_ins[term] = shares
+        if shares or term in postings:
+            weights[term] = weight * count**0.5
+    # Dates are also words ("1984", "on Mondays"), and so is a name when there is nothing else.
+    if (words := nameless if telling or periods else folded) != rest:
+        weights = {term: _WEAK for term in terms(words) if term in postings} | weights
+    if len(weights) > _MOST_TERMS:
+        weights = {term: weights[term] for term in nsmallest(_MOST_TERMS, weights, key=postings.frequency)}
+
+    examples = topics_of(said)
     return Query(
-        weights={term: weights[term] for term in rarest},
+        weights=weights,
         telling=telling + topics,
-        related={topic: count**0.5 for topic, count in Counter(topics_of(counts.elements())).items()},
+        related={topic: examples.count(topic) ** 0.5 for topic in dict.fromkeys(examples)},
         speakers=speakers,
         periods=periods,
         asks=asks,
         asks_when=bool(_ASKS_WHEN.search(folded)),
         asks_for_name=bool(_ASKS_FOR_NAME.search(folded)),
-        is_keywords=not asks and not _QUESTION.search(folded) and len(counts) <= _MOST_KEYWORD_TERMS,
+        is_keywords=is_keywords,
+        is_question=is_question,
+        stand_ins=stand_ins,
     )

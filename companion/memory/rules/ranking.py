@@ -1,33 +1,35 @@
 """Decides which memories match a query, and in what order."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from companion.memory.rules import weights
 from companion.memory.rules.index import Index
-from companion.memory.rules.layout import Layout, Mask, Signal
+from companion.memory.rules.layout import Layout, Mask, Rows, Signal
 from companion.memory.rules.matches import Matches
 from companion.memory.rules.query import Query, read_query
 from companion.memory.rules.signals import (
     Signals,
     circumstance_signals,
     closeness,
+    context_signals,
     likeness,
     meaning_signals,
     scaled,
+    standing_signals,
     word_signals,
 )
 from companion.memory.rules.vectors import Vector
 
 _CLOSE_IN_MEANING = 0.3  # The closeness at which meaning alone is a match.
 _LEADERS = 3
-_SHORTLIST = 50
+_SHORTLIST = 60
+# A cheap guess at what context will add to a row: so much of each match, from two turns before to two after.
+_LIKELY_CONTEXT = np.array([1.5, 2.2, 2.5, 1.2, 0.6], np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,53 +49,106 @@ class Meaning(NamedTuple):
     trust: float = 1
 
 
+class Shortlist(NamedTuple):
+    rows: Rows
+    scores: Signal
+    # What the scores were made of: the signals of every row, and those of these rows alone.
+    of_all: Signals
+    of_these: Signals
+
+
 def rank(index: Index, request: Request, meaning: Meaning | None = None) -> list[tuple[int, float]]:
     """Ids and scores, best first, and the later first among equals."""
-    layout = index.layout
-    if not layout.size:
+    if not index.layout.size:
         return []
+    rows, scores, _, _ = shortlist(index, request, meaning)
+    best = _best_first(scores)[: request.top_k]
+    return list(zip(index.layout.facts["id"][rows[best]].tolist(), scores[best].tolist(), strict=True))
+
+
+def shortlist(index: Index, request: Request, meaning: Meaning | None) -> Shortlist:
+    """Every row gets the cheap signals, and only the most promising are read in their context."""
+    layout = index.layout
     query = read_query(request.text, index=index, now=request.now, asker=request.asker)
     allowed = layout.all_except(request.exclude)
-    words = word_signals(index, query, allowed)
-    others = circumstance_signals(layout, query)
-    matched = _told(index, query, allowed) if request.strict else _touched(query, words)
-    # Once a question has touched on something that was told, its answer may lie in the talk around that.
-    if query.asks and matched.any():
-        matched |= _touched(query, words)
-    if query.periods and (not request.strict or _asks_about_the_period(query, request.now)):
-        matched |= np.logical_or(others["in_period"], others["mentions_period"])
+    matches = Matches(index, query.weights, allowed, query.stand_ins)
+    signals = word_signals(index, query, allowed, matches) | circumstance_signals(layout, query)
+    matched = _matched(index, request, query, signals, allowed)
     if meaning is not None and query.telling:
         close = closeness(index, meaning.vector, allowed)
-        others |= meaning_signals(layout, scaled(close) * meaning.trust)
+        signals |= meaning_signals(layout, scaled(close) * meaning.trust)
         matched |= close >= _CLOSE_IN_MEANING
-
-    scores = _weighted(words, query)
-    if query.periods and not any(term in index.postings for term in query.telling):
-        scores *= weights.FILLER_TRUST
-    scores += _weighted(others, query)
-    # Asking about a thing tells nothing of it, so a question comes after every statement.
     requests = layout.facts["is_request"]
     if request.strict and not query.periods:
         matched &= ~requests
-    scores[requests] *= weights.REQUEST_TRUST
-    candidates = np.flatnonzero(matched & allowed)
-    shortlist = _best(scores, candidates, max(request.top_k, _SHORTLIST))
-    leaders = shortlist[:_LEADERS]
+    [rows] = (matched & allowed).nonzero()
+    if not len(rows):
+        return Shortlist(rows, np.zeros(0), signals, {})
+
+    table = _weights_for(index, query)
+    scores = _weighted(signals, table, _head_start(layout, query))
+    own, context = np.asarray(signals["own"], np.float32), Signals()
+    if len(rows) > (most := max(request.top_k, _SHORTLIST)):
+        promise = scores if query.is_keywords else scores + np.correlate(own, _LIKELY_CONTEXT, "same")
+        rows = _most_promising(_after_statements(promise, requests), rows, most)
+    scores, requests = scores[rows], requests[rows]
+    if not query.is_keywords:
+        context = context_signals(layout, matches, own, rows)
+        scores = _weighted(context, table, scores)
+    scores = _after_statements(scores, requests)
     # A model's embeddings already know which notes are alike.
-    words_decide = meaning is None or meaning.trust < 1
-    if words_decide and not query.is_keywords and len(leaders) and not layout.facts["is_turn"][leaders].any():
-        scores += weights.LIKENESS * likeness(index, leaders, allowed)
-        shortlist = _best(scores, candidates, len(shortlist))
-    return _varied(layout, scores, shortlist)[: request.top_k]
+    if not query.is_keywords and (meaning is None or meaning.trust < 1):
+        leaders = rows[_best_first(scores)[:_LEADERS]]
+        if not np.count_nonzero(layout.facts["is_turn"][leaders]):
+            context["likeness"] = likeness(index, leaders, allowed)[rows] * ~requests
+            scores += table["likeness"] * context["likeness"]
+    return Shortlist(rows, scores, signals, context)
 
 
-def _weighted(signals: Signals, query: Query) -> Signal:
+def _matched(index: Index, request: Request, query: Query, signals: Signals, allowed: Mask) -> Mask:
+    matched = _told(index, query, allowed) if request.strict else _touched(query, signals)
+    # Once a question has touched on something that was told, its answer may lie in the talk around that.
+    if request.strict and query.is_question and matched.any():
+        if query.asks:
+            matched |= _touched(query, signals)
+        else:  # "Can you set a timer?" is a question too, so it reaches less far.
+            matched = index.layout.best_in_conversation(matched.astype(np.float32)) > 0
+    if query.periods and (not request.strict or _asks_about_the_period(query, request.now)):
+        matched |= np.logical_or(signals["in_period"], signals["mentions_period"])
+    return matched
+
+
+def _weights_for(index: Index, query: Query) -> dict[str, float]:
     table = weights.FOR_KEYWORDS if query.is_keywords else weights.FOR_SENTENCES
-    total = np.zeros(len(next(iter(signals.values()))), np.float32)
+    # An absent term has a weight when a stand-in for it is there.
+    if query.periods and not any(term in query.weights or term in index.postings for term in query.telling):
+        return table | {
+            name: table[name] * weights.FILLER_TRUST for name in weights.OF_WORDS if name in table
+        }
+    return table
+
+
+def _head_start(layout: Layout, query: Query) -> Signal:
+    if query.is_keywords not in layout.head_starts:
+        table = weights.FOR_KEYWORDS if query.is_keywords else weights.FOR_SENTENCES
+        nothing = np.zeros(layout.size, np.float32)
+        layout.head_starts[query.is_keywords] = _weighted(standing_signals(layout), table, nothing)
+    return layout.head_starts[query.is_keywords]
+
+
+def _weighted(signals: Signals, table: dict[str, float], start: Signal) -> Signal:
+    total = start.copy()
     for name, signal in signals.items():
         if name in table:
-            total += signal * np.float32(table[name])
+            total += signal.astype(np.float32, copy=False) * table[name]
     return total
+
+
+def _after_statements(scores: Signal, is_request: Mask) -> Signal:
+    """Asking about a thing tells nothing of it, so a question comes after every statement."""
+    if not np.count_nonzero(is_request):
+        return scores
+    return np.where(is_request, scores * weights.REQUEST_TRUST, scores)
 
 
 def _touched(query: Query, words: Signals) -> Mask:
@@ -119,19 +174,14 @@ def _asks_about_the_period(query: Query, now: datetime) -> bool:
     return query.asks and (not query.telling or any(end <= now.timestamp() for _, end in query.periods))
 
 
-def _best(scores: Signal, rows: NDArray[np.intp], most: int) -> NDArray[np.intp]:
-    if len(rows) > most:
-        candidates = scores[rows]
-        rows = rows[candidates >= np.partition(candidates, -most)[-most]]
-    return rows[np.argsort(scores[rows], kind="stable")[::-1][:most]]
+def _most_promising(scores: Signal, rows: Rows, most: int) -> Rows:
+    """Still in order. Of equals, the later stay."""
+    scores = scores[rows]
+    [kept] = (scores >= np.partition(scores, -most)[-most]).nonzero()
+    if len(kept) > most:
+        kept = np.sort(kept[_best_first(scores[kept])[:most]])
+    return np.asarray(rows[kept])
 
 
-def _varied(layout: Layout, scores: Signal, rows: NDArray[np.intp]) -> list[tuple[int, float]]:
-    taken: dict[int, int] = defaultdict(int)
-    results = []
-    columns = (layout.facts["id"], layout.conversation, scores)
-    for pk, conversation, score in zip(*(column[rows].tolist() for column in columns), strict=True):
-        # The floor keeps a long conversation's last matches above zero.
-        results.append((pk, max(score - weights.CROWDING * taken[conversation], score / 2)))
-        taken[conversation] += 1
-    return sorted(results, key=lambda result: -result[1])
+def _best_first(scores: Signal) -> Rows:
+    return scores.argsort(kind="stable")[::-1]

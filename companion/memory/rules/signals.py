@@ -3,10 +3,9 @@
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from companion.memory.rules.index import Index
-from companion.memory.rules.layout import Layout, Mask, Signal
+from companion.memory.rules.layout import Layout, Mask, Rows, Signal
 from companion.memory.rules.matches import Matches
 from companion.memory.rules.periods import Period
 from companion.memory.rules.query import Query
@@ -20,36 +19,49 @@ _DAY = 86_400
 _FADE_AFTER, _FADE_BEFORE = 7 * _DAY, 2 * _DAY
 _LONGEST_MENTION = 32 * _DAY
 _MOST_BORROWED_TERMS = 60
+_TURNS_BACK, _TURNS_AHEAD = 4, 2
 # The cosine of unrelated texts differs by model, so it is estimated from the memories, starting from this.
 _USUAL_COSINE, _USUAL_COSINE_VOTES = 0.15, 2
 
 
 def scaled(signal: Signal) -> Signal:
-    return signal / (signal.max() or 1)
+    # `max` takes twice as long.
+    return signal * (1 / (signal.item(signal.argmax()) or 1))
 
 
-def word_signals(index: Index, query: Query, allowed: Mask) -> Signals:
+def word_signals(index: Index, query: Query, allowed: Mask, matches: Matches | None = None) -> Signals:
     layout = index.layout
-    matches = Matches(index, query.weights, allowed)
+    matches = matches or Matches(index, query.weights, allowed, query.stand_ins)
     own = scaled(matches.bm25())
+    if query.is_keywords:
+        return {"own": own}
     conversation, brought_up = matches.by_conversation()
     signals: Signals = {
         "own": own,
-        "answers_match": layout.of_previous(own * layout.facts["asks"]),
-        "before_match": layout.of_next(own),
-        "two_after_match": layout.of_previous(layout.of_previous(own)),
-        "with_previous": scaled(matches.nearby(before=1, after=0)),
-        "window": scaled(matches.nearby(before=2, after=2)),
         "brought_up": scaled(brought_up),
-        "conversation": scaled(conversation),
-        "best_in_conversation": layout.best_in_conversation(own * _by_subject(layout, query)),
+        "conversation": layout.spread(scaled(conversation)),
+        "best_in_conversation": layout.best_in_conversation(
+            own * layout.said_by(query.speakers[0]) if query.speakers else own
+        ),
     }
     if query.related:
         signals["related"] = scaled(Matches(index, query.related, allowed).bm25())
     return signals
 
 
-def likeness(index: Index, rows: NDArray[np.intp], allowed: Mask) -> Signal:
+def context_signals(layout: Layout, matches: Matches, own: Signal, rows: Rows) -> Signals:
+    """What is said in the turns next to these few rows. One value for each of them."""
+    previous, continues = rows - 1, layout.continues
+    follows, following = continues[rows], (rows + 1) % layout.size
+    return {
+        "said_around": scaled(matches.nearby(before=_TURNS_BACK, after=_TURNS_AHEAD, rows=rows)),
+        "answers_match": own[previous] * (follows & layout.facts["asks"][previous]),
+        "two_after_match": own.take(rows - 2, mode="clip") * (follows & continues[previous]),
+        "before_match": own[following] * continues[following],
+    }
+
+
+def likeness(index: Index, rows: Rows, allowed: Mask) -> Signal:
     """How much each note resembles these rows: what stands in for the context that a note lacks."""
     layout, postings = index.layout, index.postings
     counts = Counter(term for slot in layout.slots[rows].tolist() for term in postings.terms_of(slot))
@@ -75,15 +87,16 @@ def meaning_signals(layout: Layout, meaning: Signal) -> Signals:
     is_turn = layout.facts["is_turn"]
     return {
         "meaning": meaning,
+        "meaning_around": (layout.of_previous(meaning) + layout.of_next(meaning)) / 2,
         "meaning_of_note": meaning * ~is_turn,
         "meaning_of_conversation": layout.best_in_conversation(meaning) * is_turn,
     }
 
 
-def circumstance_signals(layout: Layout, query: Query) -> Signals:
-    """Who said it and when, and whether it looks like news."""
+def standing_signals(layout: Layout) -> Signals:
+    """Whether it looks like news, whatever is asked."""
     facts = layout.facts
-    signals: Signals = {
+    return {
         "lifted": facts["lifted"],
         "opens": ~layout.continues,
         "about_oneself": facts["about_oneself"],
@@ -91,10 +104,16 @@ def circumstance_signals(layout: Layout, query: Query) -> Signals:
         # "Yes, lovely!" says little, but a note is short on purpose.
         "substance": np.maximum(np.minimum(layout.relative_length, 1), ~facts["is_turn"] | facts["lifted"]),
     }
+
+
+def circumstance_signals(layout: Layout, query: Query) -> Signals:
+    """Who said it and when, and whether it holds the kind of thing that is asked for."""
+    facts = layout.facts
+    signals: Signals = {}
     if query.speakers:
-        signals["by_subject"] = signals["by_named"] = subject = _by_subject(layout, query)
+        signals["by_subject"] = signals["by_named"] = subject = layout.said_by(query.speakers[0])
         if len(query.speakers) > 1:
-            signals["by_named"] = subject | np.isin(facts["speaker"], query.speakers)
+            signals["by_named"] = np.maximum(subject, np.isin(facts["speaker"], query.speakers))
     if query.asks_when:
         signals["tells_time"] = facts["tells_time"]
     if query.asks_for_name:
@@ -102,12 +121,6 @@ def circumstance_signals(layout: Layout, query: Query) -> Signals:
     if query.periods:
         signals |= _date_signals(layout, query.periods)
     return signals
-
-
-def _by_subject(layout: Layout, query: Query) -> Mask:
-    """A memory without a speaker may be about anyone."""
-    speaker = layout.facts["speaker"]
-    return (speaker == query.speakers[0]) | (speaker == 0) if query.speakers else speaker >= 0
 
 
 def _date_signals(layout: Layout, periods: list[Period]) -> Signals:

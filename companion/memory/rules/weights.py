@@ -1,34 +1,35 @@
 """What each signal adds to a score.
 
-`benchmarks.memory_recall` names the conversations that the weights for sentences were fitted on.
+`python -m benchmarks.memory_weights` fits those for sentences, and names the few that are set by judgement.
 """
 
 FOR_SENTENCES = {
-    "own": 1.3,
-    "answers_match": 1.6,
-    "before_match": 0.6,
-    "two_after_match": 1.3,
-    "with_previous": 1.4,
-    "window": 1.7,
+    "own": 0.9,
+    "answers_match": 1.7,
+    "before_match": 0.4,
+    "two_after_match": 0.9,
+    "said_around": 3.1,
     "brought_up": 0.7,
-    "conversation": 0.8,
-    "best_in_conversation": 1.5,
+    "conversation": 0.7,
+    "best_in_conversation": 1.2,
     "related": 0.7,
+    "likeness": 4.0,
     "lifted": 0.5,
-    "opens": 1.0,
-    "about_oneself": 0.4,
-    "states": 0.4,
+    "opens": 0.9,
+    "about_oneself": 0.3,
+    "states": 0.3,
     "substance": 0.7,
-    "by_subject": 1.2,
+    "by_subject": 1.0,
     "by_named": 1.0,
-    "tells_time": 1.3,
-    "holds_name": 1.8,
-    "in_period": 2.4,
-    "near_period": 2.9,
+    "tells_time": 1.2,
+    "holds_name": 1.5,
+    "in_period": 2.0,
+    "near_period": 2.3,
     "mentions_period": 0.7,
-    "meaning": 2.2,
+    "meaning": 0.8,
+    "meaning_around": 0.9,
     "meaning_of_note": 3.0,
-    "meaning_of_conversation": 1.8,
+    "meaning_of_conversation": 1.3,
 }
 # Someone who types a word or two wants the memories that hold them, and no guesswork about context.
 FOR_KEYWORDS = {
@@ -40,9 +41,10 @@ FOR_KEYWORDS = {
     "mentions_period": 2.2,
     "meaning": 1.0,
 }
-LIKENESS = 4.0
-# Taken off for each better result from the same conversation: an answer is often spread over several.
-CROWDING = 0.15
+OF_WORDS = (
+    *("own", "brought_up", "conversation", "best_in_conversation", "related"),
+    *("said_around", "answers_match", "two_after_match", "before_match"),
+)
 # How much words count beside a date when only filler matched, as in "what did I say yesterday?".
 FILLER_TRUST = 0.15
 # What is left of the score of a question or a command.
