@@ -42,6 +42,14 @@ PARTS = ("not fitted", "one evidence", "several", "fitted", "all")
 Corpus = dict[str, Any]
 
 
+def is_fitted(corpus: Corpus, question: int) -> bool:
+    return corpus["corpus"] in FITTED or (corpus["corpus"] == "madial-1" and question % 2 == 0)
+
+
+def read_corpora(path: Path) -> list[Corpus]:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
 @contextmanager
 def minilm(python: str) -> Iterator[Endpoint]:
     with subprocess.Popen(
@@ -84,8 +92,8 @@ def score(corpus: Corpus, ranker: Ranker, recalls: dict[str, list[float]], top: 
     for n, question in enumerate(corpus["questions"]):
         evidence = set(question["evidence"])
         found = {corpus["memories"][position]["id"] for position in ranker(question["q"])[:top]}
-        fitted = corpus["corpus"] in FITTED or (corpus["corpus"] == "madial-1" and n % 2 == 0)
-        parts = ["fitted"] if fitted else ["not fitted", "several" if len(evidence) > 1 else "one evidence"]
+        size = "several" if len(evidence) > 1 else "one evidence"
+        parts = ["fitted"] if is_fitted(corpus, n) else ["not fitted", size]
         for part in (*parts, "all"):
             recalls[part].append(100 * len(evidence & found) / len(evidence))
 
@@ -136,10 +144,7 @@ def main() -> int:
             embedders["chat + meaning"] = Endpoint("local", "", arguments.meaning)
         if arguments.minilm_python:
             embedders["chat + MiniLM"] = stack.enter_context(minilm(arguments.minilm_python))
-        met = [
-            measure(path.stem, [json.loads(line) for line in path.read_bytes().splitlines()], embedders, top)
-            for path in paths
-        ]
+        met = [measure(path.stem, read_corpora(path), embedders, top) for path in paths]
     return 0 if all(met) else 1
 
 
