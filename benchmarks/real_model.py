@@ -33,7 +33,6 @@ from benchmarks.real_model_parts.server import Exchange, served
 from tests.support.app import App, midday_zone, running_app
 
 PARTS = Path(__file__).with_name("real_model_parts")
-NAMES = ("ann", "ben", "cleo", "dev", "eve", "finn", "gus")
 FEWEST_REQUESTS, LEAST_RIGHT, MOST_EVALUATED = 40, 0.7, 1 / 3
 TOOL_SYNTAX = re.compile(
     r"</?tool|\[ACTION|\"(?:name|arguments)\"\s*:|\b[a-z]+_(?:reminder|timer|todo|focus|quiet)\b"
@@ -180,7 +179,7 @@ def run(conversations: list[Json], exchanges: list[Exchange] | None, **environme
         return [
             result
             for number, conversation in enumerate(conversations)
-            for result in converse(app, NAMES[number], conversation, exchanges)
+            for result in converse(app, f"sam{number or ''}", conversation, exchanges)
         ]
 
 

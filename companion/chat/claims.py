@@ -26,20 +26,20 @@ class Claim:
 
 
 def claims_in(reply: str) -> list[Claim]:
-    return [claim for sentence in _sentences(reply) if (claim := _claim_in(sentence[0]))]
+    return [claim for sentence in sentences_in(reply) if (claim := _claim_in(sentence[0]))]
 
 
 def sentences_from(claim: Claim, reply: str) -> list[str]:
     """The claim's own, and those after it."""
     start = reply.find(claim.sentence)
-    return [sentence[0] for sentence in _sentences(reply, start)] if start >= 0 else []
+    return [sentence[0] for sentence in sentences_in(reply, start)] if start >= 0 else []
 
 
 def first_in_doubt(draft: str, start: int, is_true: Callable[[Claim], bool]) -> tuple[int, bool]:
     """For a reply that is still being written: where its first sentence from `start` on begins that cannot be
     passed yet, and whether that one must be held back. The last never can, as it may still grow.
     """
-    sentences = _sentences(draft, start)
+    sentences = sentences_in(draft, start)
     for sentence in sentences[:-1]:
         if (claim := _claim_in(sentence[0])) and not is_true(claim):
             return sentence.start(), True
@@ -52,7 +52,7 @@ def first_in_doubt(draft: str, start: int, is_true: Callable[[Claim], bool]) -> 
     return last.start(), bool(packs.pattern("promises", "opens_a_claim").search(folded) or _matches(folded))
 
 
-def _sentences(reply: str, start: int = 0) -> list[re.Match[str]]:
+def sentences_in(reply: str, start: int = 0) -> list[re.Match[str]]:
     own_words = _NOT_ITS_OWN_WORDS.sub(lambda found: "\n" * len(found[0]), reply)
     return list(_SENTENCE.finditer(own_words, start))
 

@@ -12,6 +12,8 @@ from django.utils import timezone
 from companion.accounts.locking import user_transaction
 from companion.brain.outside_tools import OutsideTool
 from companion.chat.judging import judge
+from companion.chat.remarks import Leeway
+from companion.chat.sorting import as_offered
 from companion.chat.tools import ADJUST, REMEMBER, REMIND
 from companion.chat.wording import tool_line
 from companion.llm import Action, ToolCall
@@ -24,12 +26,11 @@ from companion.skills.own_words import in_own_words
 from companion.skills.registry import action_of, skills
 from companion.skills.requests import Answer, Context, Request
 from companion.skills.running import carry_out, prepare
-from companion.skills.tools import ACT, action_tools, as_words, name_of, request_for
+from companion.skills.tools import ACT, as_words, name_of, request_for
 from companion.transcript.calls import save_call, storable_json
 from companion.transcript.models import Call, Message
 
 State = Call.State
-MOVE = "move_reminder"
 LONGEST_RESULT = 16_000
 # What only adds something, and the offer to forget, which asks by itself. After outside text any other change
 # needs the user's yes, so a new skill is safe until it is listed here.
@@ -55,6 +56,7 @@ class Deeds:
     read_outside_text: bool = False
     # The tools that a small model may change things with. None for all.
     allowed: list[str] | None = None
+    leeway_for_message: Leeway = Leeway.FREE
     # As it stood before the prompt was built.
     last_deletion: int | None = None
     calls: list[Call] = field(default_factory=list)
@@ -71,6 +73,14 @@ class Deeds:
     @property
     def pet(self) -> Pet:
         return self.context.pet
+
+    @property
+    def leeway(self) -> Leeway:
+        """A model that has read something has more to tell than remarks."""
+        has_read = any(call.is_outside for call in self.calls) or any(
+            call.state == State.DONE and not action_of(request).changes for request, call in self.requests
+        )
+        return Leeway.FREE if has_read else self.leeway_for_message
 
     @property
     def asked(self) -> list[Call]:
@@ -104,16 +114,9 @@ class Deeds:
 
     def take(self, made: ToolCall, number: int) -> tuple[Call, bool]:
         """Its record, and whether it is new. An outside tool's is returned unsaved if it is yet to run."""
+        made = as_offered(made, self.allowed or ())
         call = Call(message=self.message, at=timezone.now(), round=number, name=storable(made.name)[:64])
         call.arguments, call.extra = storable_json(made.arguments), storable_json(made.extra)
-        if call.name == ACT and as_words(call.arguments.get("action")) not in action_tools():
-            # A small model miscopies the name that it was shown: "add_item".
-            written = set(as_words(call.arguments.get("action")).split("_"))
-            alike = (each for each in self.allowed or () if written & set(each.split("_")))
-            call.arguments["action"] = next((each for each in alike if each in action_tools()), "")
-        if call.name == REMIND and REMIND not in (self.allowed or ()) and MOVE in (self.allowed or ()):
-            # It has reached for the tool that it knows best, and would leave the old reminder standing.
-            call.name, call.arguments = MOVE, {"when": call.arguments.get("when", "")}
         if same := self._same_as(call):
             return same, False
         if tool := self.outside.get(call.name):

@@ -2,26 +2,32 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
-from companion.chat.claims import ANY_DEED, Claim, claims_in, sentences_from
+from companion.brain.lines import say
+from companion.chat.claims import ANY_DEED, Claim, claims_in, first_in_doubt, sentences_from, sentences_in
 from companion.chat.deeds import HARMLESS, Deeds
+from companion.chat.remarks import Leeway, changing, commits, may_say
 from companion.chat.wording import tool_line
 from companion.language import packs
 from companion.language.folding import fold, fold_in_place
 from companion.language.talk import is_question
 from companion.language.times import read_length, read_time
 from companion.memory.rules.echoes import telling_words
-from companion.skills.fitting import LONGEST_READ, MAKERS, Things, fitting_tools, wants_an_answer
+from companion.skills.fitting import LONGEST_READ, MAKERS, Things, fitting_tools, says
 from companion.skills.grounding import NAMED_BY
 from companion.skills.own_words import in_own_words, time_phrases
 from companion.skills.reading import Reading, read
 from companion.skills.registry import action_of
 from companion.skills.requests import Request
-from companion.skills.tools import action_tools, name_of, only_looks
+from companion.skills.tools import action_tools, name_of
 from companion.transcript.models import Call
 
 # To the user, a reminder in ten minutes and a timer for ten minutes are the same promise.
 _RINGING = {"reminder", "timer", "focus"}
+# Actions that the same words are true of.
+_ENDING = {"cancel", "remove", "stop", "skip", "finish", "dismiss"}
+_MOVING = {"move", "snooze", "correct"}
 _NUMBER = re.compile(r"\d+")
 _MAKING = {*MAKERS, "start_focus", "take_a_break_focus", "also_reminder", "jot_todo"}
 
@@ -47,50 +53,105 @@ def do_what_was_ignored(reading: Reading, reply: str, deeds: Deeds) -> list[str]
     return answers
 
 
-def settle_claims(reply: str, deeds: Deeds, *, may_act: bool) -> str:
-    """The reply without the claims that are not true and could not be made so."""
+def settle_claims(reply: str, deeds: Deeds, *, may_act: bool, is_answered: bool) -> str:
+    """The reply without what may be untrue. It `is_answered` if the pet has words of its own to add."""
+    reply, undone = _keep_or_strike(reply, deeds, may_act=may_act)
+    leeway, menu = deeds.leeway, changing(deeds.allowed or ())
+    doubted = [each[0] for each in sentences_in(reply) if not may_say(each[0], leeway)]
+    for sentence in doubted:
+        reply = reply.replace(sentence, "", 1)
+    if doubted and not any(map(str.isalnum, reply)):
+        reply = ""
+    ending = ""
+    if deeds.asked or any(not call.changed and call.result in deeds.reports for call in deeds.calls):
+        pass  # The pet's question, or its reason, shows that nothing was done.
+    elif undone:
+        ending = _how_to_ask("not_done", undone[0], deeds)
+    elif leeway is Leeway.FREE or deeds.reports or is_answered:
+        pass
+    elif deeds.notes:
+        ending = say("noted", deeds.pet) if doubted else ""
+    elif menu and (leeway is Leeway.SET_SHAPES or any(map(commits, doubted))):
+        ending = _how_to_ask("unchanged", menu[0], deeds)
+    elif doubted and not reply:
+        ending = tool_line("heard", deeds.pet)
+    return f"{reply.strip()} {ending}".strip()
+
+
+def first_unproven(draft: str, start: int, deeds: Deeds) -> tuple[int, bool]:
+    """As `first_in_doubt`, by the calls made so far. Without free leeway, only whole sentences pass."""
+    place, is_held = first_in_doubt(draft, start, partial(_is_borne_out, deeds=deeds))
+    if (leeway := deeds.leeway) is Leeway.FREE:
+        return place, is_held
+    doubted = (each.start() for each in sentences_in(draft, start) if not may_say(each[0], leeway))
+    return min(place, next(doubted, place)), True
+
+
+def _keep_or_strike(reply: str, deeds: Deeds, *, may_act: bool) -> tuple[str, list[str]]:
+    """For the claims that are known by their wording. Also gives a tool for each that came to nothing."""
     if not (claims := claims_in(reply)):
-        return reply
-    things = Things.of(deeds.context)
-    fitting = [
-        name for name in fitting_tools(deeds.message.text, deeds.context, things) if not only_looks(name)
-    ]
-    untrue = []
+        return reply, []
+    things, undone = Things.of(deeds.context), list[str]()
+    fitting = changing(fitting_tools(deeds.message.text, deeds.context, things))
     for claim in claims:
-        if claim.tools == (ANY_DEED,):
-            is_backed = any(call.changed for call in deeds.calls)
-            claim = replace(claim, tools=() if is_backed else tuple(fitting))
-        if not claim.tools or _is_true(claim, deeds) or _was_true_before(claim, deeds, things, fitting):
+        if _is_borne_out(claim, deeds):
             continue
-        if may_act and not deeds.asked and (request := _meant(claim, deeds, things, fitting)):
+        claim = replace(claim, tools=tuple(name for name in claim.tools if name != ANY_DEED) or (*fitting,))
+        if not claim.tools or _was_true_before(claim, deeds, things, fitting):
+            continue
+        is_open = may_act and not (deeds.asked or _misreports(claim, deeds))
+        if is_open and (request := _meant(claim, deeds, things, fitting)):
             deeds.make(request)
-        reply = _without_made_up_times(reply, claim, deeds)
-        if not _is_true(claim, deeds):
+        # A model goes on to invent the result: "It will ring at 13:55."
+        for sentence in sentences_from(claim, reply)[1:2]:
+            reply = reply.replace(sentence, "", 1) if _makes_up_a_time(sentence, deeds) else reply
+        if not _is_borne_out(claim, deeds):
             reply = reply.replace(claim.sentence, "", 1)
-            untrue.append(claim)
-    if untrue and not (
-        deeds.asked or any(not call.changed and call.result in deeds.reports for call in deeds.calls)
-    ):
-        skill = action_tools()[untrue[0].tools[0]][0]
-        example = skill.data(deeds.pet.user.language)["examples"][0]
-        reply = f"{reply.strip()} {tool_line('not_done', deeds.pet, example=example)}"
-    return reply.strip()
+            undone += () if _misreports(claim, deeds) else claim.tools[:1]
+    return reply, undone
 
 
-def _without_made_up_times(reply: str, claim: Claim, deeds: Deeds) -> str:
-    """A model that made no call goes on to invent its result: "It will ring at 13:55." """
+def _how_to_ask(topic: str, tool: str, deeds: Deeds) -> str:
+    examples = action_tools()[tool][0].data(deeds.pet.user.language)["examples"]
+    example = next((each for each in examples if says(each, tool)), examples[0])
+    return tool_line(topic, deeds.pet, example=example)
+
+
+def _makes_up_a_time(sentence: str, deeds: Deeds) -> bool:
     known = set(_NUMBER.findall(" ".join([deeds.message.text, *deeds.reports])))
-    for sentence in sentences_from(claim, reply)[:2]:
-        if not known.issuperset(_NUMBER.findall(" ".join(time_phrases(sentence)))):
-            reply = reply.replace(sentence, "", 1)
-    return reply
+    return not known.issuperset(_NUMBER.findall(" ".join(time_phrases(sentence))))
 
 
-def is_borne_out(claim: Claim, deeds: Deeds) -> bool:
-    """By the calls made so far."""
-    if claim.tools == (ANY_DEED,):
-        return any(call.changed for call in deeds.calls)
-    return _is_true(replace(claim, tools=tuple(name for name in claim.tools if name != ANY_DEED)), deeds)
+def _is_borne_out(claim: Claim, deeds: Deeds) -> bool:
+    # What an outside tool did cannot be told from here: it may well have set a reminder of its own.
+    if any(call.changed and call.is_outside for call in deeds.calls):
+        return True
+    return _is_of_a_deed(claim, deeds) and not _makes_up_a_time(claim.sentence, deeds)
+
+
+def _misreports(claim: Claim, deeds: Deeds) -> bool:
+    """Whether it tells wrongly of a change that was made, which the pet's report sets right."""
+    changed = {request.skill for request, call in deeds.requests if call.changed}
+    return _is_of_a_deed(claim, deeds) or all(
+        name not in _MAKING and action_tools()[name][0].name in changed for name in claim.tools
+    )
+
+
+def _is_of_a_deed(claim: Claim, deeds: Deeds) -> bool:
+    made = [request for request, call in deeds.requests if call.changed]
+    return any(_is_true_of(name, request) for name in claim.tools for request in made)
+
+
+def _is_true_of(claimed: str, made: Request) -> bool:
+    # "I've noted that down" is as true of a to-do.
+    if claimed in (ANY_DEED, "note_memory"):
+        return True
+    skill, action = action_tools()[claimed]
+    if claimed in _MAKING:
+        # "I'll remind you at five" is as true of a reminder that was moved.
+        return _are_alike(skill.name, made.skill) and made.action not in _ENDING
+    is_same = action == made.action or {action, made.action} <= _ENDING or {action, made.action} <= _MOVING
+    return skill.name == made.skill and is_same and claimed != "forget_memory"
 
 
 def _counts(request: Request, call: Call) -> bool:
@@ -103,34 +164,11 @@ def _are_alike(skill: str, other: str) -> bool:
     return skill == other or {skill, other} <= _RINGING
 
 
-def _is_true(claim: Claim, deeds: Deeds) -> bool:
-    # What an outside tool did cannot be told from here: it may well have set a reminder of its own.
-    if any(call.changed and call.is_outside for call in deeds.calls):
-        return True
-    for request, call in deeds.requests:
-        makes = name_of(request.skill, request.action) in _MAKING
-        for name in claim.tools if call.changed else ():
-            skill = action_tools()[name][0].name
-            if name in _MAKING:
-                # "I'll remind you at five" is as true of a reminder that was moved.
-                is_kept = _are_alike(skill, request.skill) and request.action not in (
-                    "cancel",
-                    "remove",
-                    "stop",
-                )
-            else:
-                is_kept = skill == request.skill and not makes and name != "forget_memory"
-            # "I've noted that down" is as true of a to-do.
-            if is_kept or name == "note_memory":
-                return True
-    return False
-
-
 def _was_true_before(claim: Claim, deeds: Deeds, things: Things, fitting: list[str]) -> bool:
     """As in the answer to "did you set it?", or to "thanks"."""
     text, thread = deeds.message.text, deeds.context.thread
     # A time, or "could you…?", is for something new.
-    only_looks_back = not time_phrases(text) and wants_an_answer(text) == is_question(text)
+    only_looks_back = not time_phrases(text) and not (is_question(text) and says(text, "asks_a_favour"))
     if fitting and not (only_looks_back and is_question(text)):
         return False
     for name in claim.tools:

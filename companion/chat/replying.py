@@ -12,7 +12,6 @@ from companion.accounts.model_calls import take_call
 from companion.brain.history import replayed
 from companion.brain.prompt import Prompt
 from companion.chat.calling import carry_out_round
-from companion.chat.claims import Claim, first_in_doubt
 from companion.chat.deeds import Deeds, is_a_models_note
 from companion.chat.sorting import NO_ACTION, is_a_reply
 from companion.chat.toolbox import Offer, own_tool_names
@@ -28,11 +27,11 @@ BETWEEN_ROUNDS = "\n\n"
 class Draft:
     """The reply so far, which the pages are shown as it grows.
 
-    From a claim that no call bears out, they are shown nothing more: the stored reply keeps or corrects it.
+    From a sentence that may be untrue, they are shown nothing more: the stored reply keeps or corrects it.
     """
 
     show: Callable[[Text | Restart], Awaitable[None]]
-    is_true: Callable[[Claim], bool]
+    first_in_doubt: Callable[[str, int], tuple[int, bool]]
     # What each round said.
     parts: list[str] = field(default_factory=list)
     # Whether the model was sent less than all that it should have read.
@@ -53,7 +52,7 @@ class Draft:
             self.parts[-1], self._shown, self._passed = "", 0, 0
             await self.show(piece)
         text = self.text
-        self._passed, is_held = first_in_doubt(text, self._passed, self.is_true)
+        self._passed, is_held = self.first_in_doubt(text, self._passed)
         if fresh := text[self._shown : self._passed if is_held else None]:
             self._shown += len(fresh)
             await self.show(Text(fresh))

@@ -5,12 +5,13 @@ Left to decide between a call and words, it talks about the deed. Asked only to 
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from companion.chat.tools import REMEMBER
-from companion.llm import Tool
+from companion.chat.tools import REMEMBER, REMIND
+from companion.llm import Tool, ToolCall
 from companion.skills.fitting import MAKERS, Things
 from companion.skills.grounding import NAMED_BY
-from companion.skills.tools import action_tools, tool_of_action
+from companion.skills.tools import ACT, action_tools, as_words, tool_of_action
 
 NO_ACTION = "small_talk"
 LONGEST_NAME = 60
@@ -26,6 +27,7 @@ _IF_THE_USER = {
     "add_todo": "has something new to do or buy, or wants it listed",
     "finish_todo": "has now done this",
     "remove_todo": "no longer needs this",
+    "hush_quiet": "wants you silent, or not to be disturbed",
     REMEMBER: "tells a fact that they may ask for later",
 }
 
@@ -44,6 +46,21 @@ def is_a_reply(text: str, fitting: Sequence[str]) -> bool:
     return bool(text) and not any(
         word in text for word in ("{", NO_ACTION, *(n for n in fitting if "_" in n))
     )
+
+
+def as_offered(call: ToolCall, fitting: Sequence[str]) -> ToolCall:
+    """A small model miscopies a name, as "add_item", or reaches for `set_reminder`, which it always sees.
+
+    It means the fitting action that shares a word with that name and takes one of its arguments.
+    """
+    name = as_words(call.arguments.get("action")) if call.name == ACT else call.name
+    is_astray = name == REMIND or (call.name == ACT and name not in action_tools())
+    for each in fitting if is_astray and name not in fitting else ():
+        if each in action_tools() and set(name.split("_")) & set(each.split("_")):
+            blanks = tool_of_action(each).parameters["properties"]
+            if given := {key: value for key, value in call.arguments.items() if key in blanks}:
+                return replace(call, name=ACT, arguments={"action": each, **given})
+    return call
 
 
 def _outline(tool: Tool, said: str, things: Things) -> dict[str, object]:

@@ -110,7 +110,8 @@ def speak_for_model(*, heard: Heard, draft: Draft, deeds: Deeds, stopped: bool, 
         if not (deeds.judged or stopped or (deeds.could_judge and model_has_judged_lately(message))):
             note_gesture(pet=pet, gesture=_gesture(heard, now), now=now)
         answers = [] if stopped else do_what_was_ignored(heard.reading, draft.text, deeds)
-        words = settle_claims(draft.text, deeds, may_act=not (stopped or deeds.saw_screen))
+        may_act, is_answered = not (stopped or deeds.saw_screen), bool(heard.confirmation or answers)
+        words = settle_claims(draft.text, deeds, may_act=may_act, is_answered=is_answered)
         if not (deeds.skills or heard.confirmation):
             _move_on(heard)
         # The pet always says what was really stored, whatever the model claimed.

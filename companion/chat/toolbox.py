@@ -9,6 +9,7 @@ from django.core.cache import cache
 
 from companion.brain.anchors import KEPT_SECONDS
 from companion.brain.outside_tools import OutsideTool
+from companion.chat.remarks import Leeway, leeway_for
 from companion.chat.sorting import question_for
 from companion.chat.tools import REMEMBER, TOOLS
 from companion.llm import Abilities, Tool
@@ -33,6 +34,7 @@ class Offer:
     fitting: list[str] | None = None
     # Asks which of them the message wants.
     question: str = ""
+    leeway: Leeway = Leeway.FREE
 
     @property
     def tokens(self) -> int:
@@ -67,7 +69,7 @@ def offer_for(text: str, context: Context, outside: Sequence[OutsideTool], abili
     ]
     # Many a plain question sounds like a look-up, and its answer should not wait for a round of its own.
     question = "" if all(map(only_looks, fitting)) else question_for(text, fitting, _ALWAYS | others, things)
-    return Offer([*TOOLS, _act(), *tools], fitting, question)
+    return Offer([*TOOLS, _act(), *tools], fitting, question, leeway_for(text, own, things))
 
 
 def own_tool_names() -> set[str]:

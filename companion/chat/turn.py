@@ -28,7 +28,7 @@ from companion.chat.day import day_lines
 from companion.chat.deeds import Deeds, drop_unkept_calls
 from companion.chat.hearing import Heard
 from companion.chat.outside import outside_tools
-from companion.chat.promises import is_borne_out
+from companion.chat.promises import first_unproven
 from companion.chat.replying import Draft, write_reply
 from companion.chat.speaking import speak_after_failure, speak_for_model, speak_without_model
 from companion.chat.threads import load_thread
@@ -112,7 +112,7 @@ async def _answer_with_model(
     """Without a provider it still runs the calls that the message agrees to."""
     message, user = heard.message, heard.message.pet.user
     deeds = Deeds(heard.context, message, saw_screen=bool(sight.text or sight.pictures))
-    draft = Draft(partial(_show, message), partial(is_borne_out, deeds=deeds))
+    draft = Draft(partial(_show, message), partial(first_unproven, deeds=deeds))
     writing = asyncio.create_task(_write(provider, heard, sight, deeds, draft))
     stopping = asyncio.ensure_future(stop_request())
     # If the caller hangs up, what was written so far is kept, as after "stop".
@@ -183,7 +183,7 @@ def _prepare(deeds: Deeds, sight: Sight, abilities: Abilities) -> tuple[Prompt, 
         now=now,
     )
     deeds.allowed, deeds.read_outside_text = offer.fitting, prompt.holds_outside_text
-    deeds.calls, deeds.earlier = list(prompt.calls), prompt.calls
+    deeds.calls, deeds.earlier, deeds.leeway_for_message = list(prompt.calls), prompt.calls, offer.leeway
     deeds.recalled += prompt.recalled
     if deeds.saw_screen:
         title = tool_line("looked", deeds.pet)

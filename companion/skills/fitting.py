@@ -4,6 +4,7 @@ The signs are in each language's `tool_signs.toml`. A skill that is not there is
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from companion.language import packs
 from companion.language.folding import fold
@@ -15,7 +16,7 @@ from companion.reminders.services import reminders_of
 from companion.skills.guessing import likely_skill
 from companion.skills.own_words import time_phrases
 from companion.skills.requests import Context
-from companion.skills.tools import action_tools, mentioned_in
+from companion.skills.tools import action_tools, mentioned_in, only_looks
 from companion.timers.services import timers_of
 from companion.todos.services import todos_of
 
@@ -25,6 +26,8 @@ LONGEST_READ = 600
 THINGS_READ = 200
 # The actions that make a new thing. A skill's others need one to exist.
 MAKERS = {"set_reminder", "start_timer", "stopwatch_timer", "add_todo"}
+# For a wish that shows no more of itself.
+FOR_ANY_WISH = ["add_todo", "note_memory"]
 _TIMED = {"set_reminder", "move_reminder", "start_timer", "add_timer", "start_focus"}
 
 
@@ -86,17 +89,27 @@ def tools_to_choose_from(text: str, context: Context, things: Things) -> list[st
     """Words for a deed can mislead, so the model also gets what the message's things and times point to."""
     signed, (for_a_thing, new) = fitting_tools(text, context, things), _implied_tools(text, things)
     # A time or a length that already has a use needs no timer or reminder of its own.
-    is_used = _TIMED.intersection(signed) or (for_a_thing and clock_times_in(text))
+    is_used = {*_TIMED, "hush_quiet"}.intersection(signed) or (for_a_thing and clock_times_in(text))
     new = [name for name in new if not (is_used and name in _TIMED)]
-    everyday = [name for name in signed if name in everyday_tools()]
-    chosen = list(dict.fromkeys([*for_a_thing, *everyday, *new, *signed]))[:MOST]
-    wants_something = packs.pattern("tool_signs", "wants_something").search(fold(text[:LONGEST_READ]))
-    return chosen or (["add_todo", "note_memory"] if wants_something and not wants_an_answer(text) else [])
+    everyday = [name for name in signed if name in everyday_tools() and not only_looks(name)]
+    chosen = [*_asked_for_by_name(text), *for_a_thing, *everyday, *new]
+    if wants_an_answer(text) or not chosen:
+        chosen += signed
+    if chosen or wants_an_answer(text) or not says(text, "wants_something"):
+        return list(dict.fromkeys(chosen))[:MOST]
+    return [*FOR_ANY_WISH]
+
+
+def says(text: str, *signs: str) -> bool:
+    """Whether it shows any of them."""
+    folded = fold(text[:LONGEST_READ])
+    return any(packs.pattern("tool_signs", sign).search(folded) for sign in signs)
 
 
 def wants_an_answer(text: str) -> bool:
     """Unlike "could you…?", which wants a deed."""
-    return is_question(text) and not packs.pattern("tool_signs", "asks_a_favour").search(fold(text))
+    asks = is_question(text) and says(text, "interrogative") and not says(text, "asks_a_favour")
+    return asks or says(text, "asks_for_words")
 
 
 def clock_times_in(text: str) -> list[str]:
@@ -105,13 +118,22 @@ def clock_times_in(text: str) -> list[str]:
     return [each for each in time_phrases(text) if an_hour.search(fold(each)) and not read_length(each)]
 
 
+def _asked_for_by_name(text: str) -> list[str]:
+    """These stand even where a chance word is shared with one of the user's things."""
+    is_timed = clock_times_in(text) or any(map(read_length, time_phrases(text)))
+    asked = {
+        "hush_quiet": is_timed and says(text, "hush_quiet"),
+        "set_reminder": is_timed and says(text, "call_me") and not says(text, "move_reminder", "drop"),
+        "note_memory": says(text, "note_memory"),
+    }
+    return [] if wants_an_answer(text) else [name for name in asked if asked[name]]
+
+
 def _implied_tools(text: str, things: Things) -> tuple[list[str], list[str]]:
     """By what it names, as in "the dentist is at five now": for a thing that is there, and for a new one."""
     text = text[:LONGEST_READ]
     folded, phrases = fold(text), time_phrases(text)
-
-    def says(sign: str) -> bool:
-        return bool(packs.pattern("tool_signs", sign).search(folded))
+    shows = partial(says, text)
 
     # News may come before the question: "The cake is late. What now?"
     if wants_an_answer(text) and len(statements(text)) < 2:
@@ -119,7 +141,7 @@ def _implied_tools(text: str, things: Things) -> tuple[list[str], list[str]]:
     # "Call the bank" is no news of "call the plumber".
     nouns = packs.pattern("tool_signs", "any_errand").sub(" ", folded)
     named = {skill: found for skill in things.texts if (found := things.named_in(nouns, skill))}
-    is_ahead = not says("looks_back") and (says("asks_a_favour") or not says("is_a_habit"))
+    is_ahead = shows("asks_a_favour", "gives_an_order") or not shows("looks_back", "is_a_habit")
     has_length = is_ahead and any(map(read_length, phrases))
     has_time = is_ahead and bool(clock_times_in(text))
     is_timed = has_time or has_length
@@ -127,22 +149,25 @@ def _implied_tools(text: str, things: Things) -> tuple[list[str], list[str]]:
     def is_named_twice(skill: str) -> bool:
         return any(len(telling_words(nouns) & telling_words(each)) > 1 for each in named.get(skill, ()))
 
-    is_off = not is_timed and (says("is_over") or says("wants_something"))
-    is_done = says("is_done") or says("todo") or is_named_twice("todo")
+    is_off = not is_timed and shows("is_over", "wants_something")
+    is_done = shows("is_done", "todo") or is_named_twice("todo")
     for_a_thing = {
-        "add_timer": "timer" in named and has_length,
-        "pause_timer": "timer" in named and (says("for_a_while") or says("timer")) and not has_length,
+        "add_timer": "timer" in named and has_length and not shows("pause_timer"),
+        "pause_timer": "timer" in named
+        and (shows("pause_timer") or (shows("for_a_while", "timer") and not has_length)),
         "cancel_timer": "timer" in named and is_off,
-        "move_reminder": "reminder" in named and is_timed,
+        "move_reminder": "reminder" in named and (is_timed or (phrases and shows("another_day"))),
         "cancel_reminder": "reminder" in named
-        and (is_off or ((says("reminder") or is_named_twice("reminder")) and not is_timed)),
-        "finish_todo": "todo" in named and is_done and not says("is_still_to_do"),
-        "remove_todo": "todo" in named and (says("is_over") or says("todo")) and says("is_still_to_do"),
+        and (is_off or ((shows("reminder") or is_named_twice("reminder")) and not is_timed)),
+        "finish_todo": "todo" in named and is_done and not shows("is_still_to_do"),
+        "remove_todo": "todo" in named
+        and shows("is_over", "todo")
+        and (shows("is_still_to_do") or not is_done),
     }
     new = {
         "start_timer": has_length,
         "set_reminder": has_time,
-        "add_todo": "todo" not in named and (says("todo") or (says("must") and not is_timed)),
+        "add_todo": "todo" not in named and (shows("todo") or (shows("must") and not is_timed)),
     }
     return [name for name in for_a_thing if for_a_thing[name]], [name for name in new if new[name]]
 

@@ -4,7 +4,9 @@ A small model turns "in 45 minutes" into "every day at 14:45". So where the mess
 the time, unless the message asks for something that has to be worked out from it: "an hour before".
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from companion.language import packs
 from companion.language.folding import fold
@@ -37,10 +39,12 @@ def in_own_words(request: Request, said: str, context: Context) -> Request:
     return replace(request, arguments={name: words for name, words in arguments.items() if words})
 
 
-def time_phrases(said: str) -> list[str]:
+# A turn asks about its message many times, and about a few other texts in between.
+@lru_cache(maxsize=4)
+def time_phrases(said: str) -> tuple[str, ...]:
     """Each stretch of the message that names a time, a day or a length."""
     if len(said) > LONGEST:
-        return []
+        return ()
     scanned = scan(said)
     parts = packs.pattern("promises", "between_two_times")
 
@@ -50,10 +54,10 @@ def time_phrases(said: str) -> list[str]:
     # A weak clue counts beside a firm one, as "morning" does in "6:45 tomorrow morning".
     groups = list(runs(scanned.clues, touch))
     firm = [group for group in groups if not all(clue.facts.weak for clue in group)]
-    return [scanned.original[group[0].start : group[-1].end] for group in firm or groups]
+    return tuple(scanned.original[group[0].start : group[-1].end] for group in firm or groups)
 
 
-def _time(given: str, phrases: list[str], context: Context, *, is_new: bool) -> str:
+def _time(given: str, phrases: Sequence[str], context: Context, *, is_new: bool) -> str:
     if whole := [each for each in phrases if given and fold(given) in fold(each)]:
         return whole[0]
     meant = read_time(given, context.now).at
@@ -69,7 +73,7 @@ def _time(given: str, phrases: list[str], context: Context, *, is_new: bool) -> 
     return own if read_time(own, context.now).at or len(phrases) == 1 else given
 
 
-def _length(given: str, phrases: list[str]) -> str:
+def _length(given: str, phrases: Sequence[str]) -> str:
     lengths = {found.length: each for each in phrases if (found := read_length(each))}
     meant = read_length(given)
     return given if meant and meant.length in lengths else _only(list(lengths.values())) or given
