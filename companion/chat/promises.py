@@ -7,7 +7,7 @@ from functools import partial
 from companion.brain.lines import say
 from companion.chat.claims import ANY_DEED, Claim, claims_in, first_in_doubt, sentences_from, sentences_in
 from companion.chat.deeds import HARMLESS, Deeds
-from companion.chat.remarks import Leeway, changing, commits, may_say
+from companion.chat.remarks import Leeway, agrees, changing, commits, may_say
 from companion.chat.wording import tool_line
 from companion.language import packs
 from companion.language.folding import fold, fold_in_place
@@ -89,10 +89,13 @@ def first_unproven(draft: str, start: int, deeds: Deeds) -> tuple[int, bool]:
 
 def _keep_or_strike(reply: str, deeds: Deeds, *, may_act: bool) -> tuple[str, list[str]]:
     """For the claims that are known by their wording. Also gives a tool for each that came to nothing."""
-    if not (claims := claims_in(reply)):
+    claims = claims_in(reply)
+    if deeds.leeway is Leeway.SET_SHAPES and not (claims or deeds.calls) and agrees(reply):
+        claims = [Claim(reply, (ANY_DEED,), {})]
+    if not claims:
         return reply, []
     things, undone = Things.of(deeds.context), list[str]()
-    fitting = changing(fitting_tools(deeds.message.text, deeds.context, things))
+    fitting = changing(deeds.allowed or fitting_tools(deeds.message.text, deeds.context, things))
     for claim in claims:
         if _is_borne_out(claim, deeds):
             continue
@@ -229,6 +232,8 @@ def _arguments(name: str, claim: Claim, deeds: Deeds, things: Things) -> dict[st
         return {"items": what, "list_name": claim.parts.get("list_name", "")}
     if name == "note_memory":
         return {"text": text}
+    if name == "hush_quiet":
+        return {"until": phrases[0]} if len(phrases) == 1 else {}
     key = NAMED_BY.get(skill)
     return {key: named[0]} if key and len(named) == 1 and name not in _MAKING else {}
 

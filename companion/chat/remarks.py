@@ -44,8 +44,13 @@ def may_say(sentence: str, leeway: Leeway) -> bool:
     return has_the_shape and not (commits(sentence) or _has(_telling(sentence), "could_tell_of_a_deed"))
 
 
+def agrees(reply: str) -> bool:
+    """Whether it says yes to an order, in whatever words."""
+    return _has(_telling(reply), "says_yes") and not _has(fold(reply), "refuses")
+
+
 def commits(sentence: str) -> bool:
-    """Whether it likely agreed to something, so that to leave it out is not enough."""
+    """Whether it speaks of an errand, so that to leave it out is not enough."""
     return _has(_telling(sentence), "commits")
 
 

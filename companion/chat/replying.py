@@ -99,13 +99,14 @@ async def write_reply(endpoint: Endpoint, prompt: Prompt, offer: Offer, deeds: D
 
 
 def _is_errand_over(deeds: Deeds) -> bool:
-    """A small model has done what was asked. The pet's report says it sooner, and gets it right."""
+    """A small model has done what it can. The pet's report says it sooner, and gets it right."""
     text = deeds.message.text
     if deeds.allowed is None or deeds.outside.keys() & deeds.allowed or wants_an_answer(text):
         return False
     # Each time that is named may be for an errand of its own. What is moved has two.
     times = len(clock_times_in(text)) - any(request.action == "move" for request, _ in deeds.requests)
-    return len(deeds.calls) >= max(times, 1) and all(call.changed for call in deeds.calls)
+    is_made = len(deeds.calls) >= max(times, 1) and all(call.changed for call in deeds.calls)
+    return is_made or bool(deeds.reports and deeds.context.thread.question)
 
 
 def _take_call(deeds: Deeds) -> bool:
@@ -129,7 +130,8 @@ async def _sort(pieces: AsyncGenerator[Text | Restart | Finished], offer: Offer,
         (finished,) = [piece async for piece in pieces if isinstance(piece, Finished)]
     calls = tuple(call for call in finished.tool_calls if call.arguments.get("action") != NO_ACTION)
     finished = replace(finished, tool_calls=calls)
-    if not is_a_reply(finished.text, offer.fitting or ()):
+    # Words beside a call make up its result.
+    if calls or not is_a_reply(finished.text, offer.fitting or ()):
         return replace(finished, text="")
     draft.parts.append("")
     await draft.add(Text(finished.text))

@@ -49,18 +49,25 @@ def is_a_reply(text: str, fitting: Sequence[str]) -> bool:
 
 
 def as_offered(call: ToolCall, fitting: Sequence[str]) -> ToolCall:
-    """A small model miscopies a name, as "add_item", or reaches for `set_reminder`, which it always sees.
-
-    It means the fitting action that shares a word with that name and takes one of its arguments.
-    """
-    name = as_words(call.arguments.get("action")) if call.name == ACT else call.name
-    is_astray = name == REMIND or (call.name == ACT and name not in action_tools())
-    for each in fitting if is_astray and name not in fitting else ():
-        if each in action_tools() and set(name.split("_")) & set(each.split("_")):
-            blanks = tool_of_action(each).parameters["properties"]
-            if given := {key: value for key, value in call.arguments.items() if key in blanks}:
-                return replace(call, name=ACT, arguments={"action": each, **given})
-    return call
+    """The call that a small model means, as it miscopies the names of both actions and blanks."""
+    given = dict(call.arguments)
+    name = as_words(given.pop("action", "")) if call.name == ACT else call.name
+    own = {
+        each: list(tool_of_action(each).parameters["properties"])
+        for each in fitting
+        if each in action_tools()
+    }
+    # It writes "add_item", or moves a reminder with `set_reminder`, which it always sees.
+    if name not in own and (name == REMIND or (call.name == ACT and name not in action_tools())):
+        alike = (each for each in own if set(name.split("_")) & set(each.split("_")))
+        name = next((each for each in alike if given.keys() & own[each]), "")
+    if name not in own:
+        return call
+    strays = [given.pop(key) for key in list(given) if key not in (*own[name], "action")]
+    given = dict(zip(own[name], strays[:1], strict=False)) | given
+    if call.name == ACT:
+        return replace(call, arguments={"action": name, **given})
+    return replace(call, name=name, arguments=given)
 
 
 def _outline(tool: Tool, said: str, things: Things) -> dict[str, object]:

@@ -172,7 +172,8 @@ class TagFilter:
         after = yield from self._after(at + len(tag))
         if (self.text and not self._may_be_thought) or not thinking.closes_thought(self._before, after):
             return None
-        self._restart()
+        if self.text or not self.calls:  # A call with no word around it was no thought.
+            self._restart()
         return at + len(tag)
 
     def _read_tool_tag(self, at: int) -> Reading:

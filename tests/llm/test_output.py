@@ -118,6 +118,7 @@ def test_an_answer_that_only_mentions_such_things_stays_whole(source):
         ("<tool_call>[]</tool_call>Hi", "Hi", 0),
         ('<tool_call>{"name": "launch", "arguments": {}}</tool_call>Hi', "Hi", 0),
         (f"<think>{CALL}</think>Hi", "Hi", 0),
+        (f"{CALL}\n</think>\nHi", "Hi", 1),
         ("<tool_response>\nKept.\n</tool_response>\nHi", "Hi", 0),
         (f"Hi <tool_response>{CALL}</tool_response>", "Hi", 0),
         ("<tool_response>Kept.", "", 0),
