@@ -136,7 +136,9 @@ def ask(
     cost = [f"{each.evaluated}/{each.evaluated + each.cached}" for each in own]
     seconds = (datetime.now(UTC) - sent).total_seconds()
     print(f"{'right' if result.is_right else 'WRONG'} {request['say']}  {flags} {cost} {seconds:.0f} s")
-    print(f"    model: {written!r}\n    shown: {replies or outcome}", flush=True)
+    print(f"    model: {written!r}\n    streamed: {''.join(streamed)!r}")
+    print(f"    changed: {[change.new or change.old for change in changes]}, notes: {notes}")
+    print(f"    shown: {replies or outcome}", flush=True)
     return result
 
 

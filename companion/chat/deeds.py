@@ -20,13 +20,13 @@ from companion.llm import Action, ToolCall
 from companion.llm.wire import storable
 from companion.memory.services import last_deletion
 from companion.pets.models import Pet
-from companion.skills.fitting import Things
+from companion.skills.fitting import Things, wants_an_answer
 from companion.skills.grounding import grounded
 from companion.skills.own_words import in_own_words
 from companion.skills.registry import action_of, skills
 from companion.skills.requests import Answer, Context, Request
 from companion.skills.running import carry_out, prepare
-from companion.skills.tools import ACT, as_words, name_of, request_for
+from companion.skills.tools import ACT, as_words, name_of, only_looks, request_for
 from companion.transcript.calls import save_call, storable_json
 from companion.transcript.models import Call, Message
 
@@ -76,11 +76,15 @@ class Deeds:
 
     @property
     def leeway(self) -> Leeway:
-        """A model that has read something has more to tell than remarks."""
-        has_read = any(call.is_outside for call in self.calls) or any(
-            call.state == State.DONE and not action_of(request).changes for request, call in self.requests
-        )
-        return Leeway.FREE if has_read else self.leeway_for_message
+        """A model has more to tell than remarks once it has read something, or only a question is left."""
+        done = [name_of(each.skill, each.action) for each, call in self.requests if call.state == State.DONE]
+        has_looked = any(only_looks(name) and name in (self.allowed or ()) for name in done)
+        has_read = has_looked or self.saw_screen or any(call.is_outside for call in self.calls)
+        return Leeway.FREE if has_read or (done and self._wants_an_answer) else self.leeway_for_message
+
+    @cached_property
+    def _wants_an_answer(self) -> bool:
+        return wants_an_answer(self.message.text)
 
     @property
     def asked(self) -> list[Call]:

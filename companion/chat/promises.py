@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from companion.brain.lines import say
-from companion.chat.claims import ANY_DEED, Claim, claims_in, first_in_doubt, sentences_from, sentences_in
+from companion.chat.claims import ANY_DEED, Claim, claims_in, first_in_doubt, sentences_from
 from companion.chat.deeds import HARMLESS, Deeds
-from companion.chat.remarks import Leeway, agrees, changing, commits, may_say
+from companion.chat.remarks import Leeway, agrees, changing, commits, overstepping
 from companion.chat.wording import tool_line
 from companion.language import packs
 from companion.language.folding import fold, fold_in_place
@@ -55,9 +55,10 @@ def do_what_was_ignored(reading: Reading, reply: str, deeds: Deeds) -> list[str]
 
 def settle_claims(reply: str, deeds: Deeds, *, may_act: bool, is_answered: bool) -> str:
     """The reply without what may be untrue. It `is_answered` if the pet has words of its own to add."""
-    reply, undone = _keep_or_strike(reply, deeds, may_act=may_act)
-    leeway, menu = deeds.leeway, changing(deeds.allowed or ())
-    doubted = [each[0] for each in sentences_in(reply) if not may_say(each[0], leeway)]
+    written, menu = reply, changing(deeds.allowed or ())
+    reply, undone = _keep_or_strike(written, deeds, may_act=may_act)
+    leeway = deeds.leeway.given(written)
+    doubted = [each[0] for each in overstepping(written, leeway)]
     for sentence in doubted:
         reply = reply.replace(sentence, "", 1)
     if doubted and not any(map(str.isalnum, reply)):
@@ -79,20 +80,16 @@ def settle_claims(reply: str, deeds: Deeds, *, may_act: bool, is_answered: bool)
 
 
 def first_unproven(draft: str, start: int, deeds: Deeds) -> tuple[int, bool]:
-    """As `first_in_doubt`, by the calls made so far. Without free leeway, only whole sentences pass."""
+    """As `first_in_doubt`, by the calls made so far. For an errand, only whole sentences pass."""
     place, is_held = first_in_doubt(draft, start, partial(_is_borne_out, deeds=deeds))
-    if (leeway := deeds.leeway) is Leeway.FREE:
-        return place, is_held
-    doubted = (each.start() for each in sentences_in(draft, start) if not may_say(each[0], leeway))
-    return min(place, next(doubted, place)), True
+    leeway = deeds.leeway.given(draft)
+    doubted = [each.start() for each in overstepping(draft, leeway, start)]
+    return min([place, *doubted]), is_held or bool(doubted) or leeway.is_for_an_errand
 
 
 def _keep_or_strike(reply: str, deeds: Deeds, *, may_act: bool) -> tuple[str, list[str]]:
     """For the claims that are known by their wording. Also gives a tool for each that came to nothing."""
-    claims = claims_in(reply)
-    if deeds.leeway is Leeway.SET_SHAPES and not (claims or deeds.calls) and agrees(reply):
-        claims = [Claim(reply, (ANY_DEED,), {})]
-    if not claims:
+    if not (claims := claims_in(reply) or _agreed_to(reply, deeds)):
         return reply, []
     things, undone = Things.of(deeds.context), list[str]()
     fitting = changing(deeds.allowed or fitting_tools(deeds.message.text, deeds.context, things))
@@ -112,6 +109,14 @@ def _keep_or_strike(reply: str, deeds: Deeds, *, may_act: bool) -> tuple[str, li
             reply = reply.replace(claim.sentence, "", 1)
             undone += () if _misreports(claim, deeds) else claim.tools[:1]
     return reply, undone
+
+
+def _agreed_to(reply: str, deeds: Deeds) -> list[Claim]:
+    """A yes to an order claims what fits it. That is too little to end a thing on: "please don't drop it"."""
+    if deeds.leeway.given(reply) is not Leeway.SET_SHAPES or deeds.calls or not agrees(reply):
+        return []
+    tools = [name for name in changing(deeds.allowed or ()) if action_tools()[name][1] not in _ENDING]
+    return [Claim(reply, tuple(tools), {})] if tools else []
 
 
 def _how_to_ask(topic: str, tool: str, deeds: Deeds) -> str:
