@@ -14,7 +14,7 @@ from companion.language.folding import fold, fold_in_place
 from companion.language.talk import is_question
 from companion.language.times import read_length, read_time
 from companion.memory.rules.echoes import telling_words
-from companion.skills.fitting import LONGEST_READ, MAKERS, Things, fitting_tools, says
+from companion.skills.fitting import LONGEST_READ, MAKERS, Things, clock_times_in, fitting_tools, says
 from companion.skills.grounding import NAMED_BY
 from companion.skills.own_words import in_own_words, time_phrases
 from companion.skills.reading import Reading, read
@@ -72,7 +72,7 @@ def settle_claims(reply: str, deeds: Deeds, *, may_act: bool, is_answered: bool)
         pass
     elif deeds.notes:
         ending = say("noted", deeds.pet) if doubted else ""
-    elif menu and (leeway is Leeway.SET_SHAPES or any(map(commits, doubted))):
+    elif menu and (leeway is Leeway.SET_SHAPES or any(map(commits, doubted)) or _is_timed(leeway, deeds)):
         ending = _how_to_ask("unchanged", menu[0], deeds)
     elif doubted and not reply:
         ending = tool_line("heard", deeds.pet)
@@ -117,6 +117,12 @@ def _agreed_to(reply: str, deeds: Deeds) -> list[Claim]:
         return []
     tools = [name for name in changing(deeds.allowed or ()) if action_tools()[name][1] not in _ENDING]
     return [Claim(reply, tuple(tools), {})] if tools else []
+
+
+def _is_timed(leeway: Leeway, deeds: Deeds) -> bool:
+    """Whoever names a time may rely on it, and takes even "Perfect!" for a yes."""
+    text = deeds.message.text
+    return leeway.is_for_an_errand and bool(clock_times_in(text) or any(map(read_length, time_phrases(text))))
 
 
 def _how_to_ask(topic: str, tool: str, deeds: Deeds) -> str:

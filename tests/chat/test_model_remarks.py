@@ -71,6 +71,17 @@ def test_an_order_that_came_to_nothing_is_said_to_have(hear, user):
     assert user.reminders.count() == 1
 
 
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("My programme is on at 7:50 this evening, and I should be grateful for a word", "Perfect!"),
+        ("Feedback comes in half an hour. Tap me on the shoulder then", "Shouldering tap."),
+    ],
+)
+def test_a_time_that_nothing_was_set_for_is_said_to_be(hear, said, written):
+    assert UNCHANGED in hear(said, NO_ACTION, written)
+
+
 def test_a_yes_to_an_order_is_kept(hear, user):
     hear("Could you keep an eye on the rice, 18 minutes", NO_ACTION, "You got it!")
     assert user.timers.get().seconds == 18 * 60
