@@ -5,12 +5,13 @@ Left to decide between a call and words, it talks about the deed. Asked only to 
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from companion.chat.tools import REMEMBER
-from companion.llm import Tool
+from companion.chat.tools import REMEMBER, REMIND
+from companion.llm import Tool, ToolCall
 from companion.skills.fitting import MAKERS, Things
 from companion.skills.grounding import NAMED_BY
-from companion.skills.tools import action_tools, tool_of_action
+from companion.skills.tools import ACT, action_tools, as_words, tool_of_action
 
 NO_ACTION = "small_talk"
 LONGEST_NAME = 60
@@ -26,6 +27,7 @@ _IF_THE_USER = {
     "add_todo": "has something new to do or buy, or wants it listed",
     "finish_todo": "has now done this",
     "remove_todo": "no longer needs this",
+    "hush_quiet": "wants you silent, or not to be disturbed",
     REMEMBER: "tells a fact that they may ask for later",
 }
 
@@ -44,6 +46,28 @@ def is_a_reply(text: str, fitting: Sequence[str]) -> bool:
     return bool(text) and not any(
         word in text for word in ("{", NO_ACTION, *(n for n in fitting if "_" in n))
     )
+
+
+def as_offered(call: ToolCall, fitting: Sequence[str]) -> ToolCall:
+    """The call that a small model means, as it miscopies the names of both actions and blanks."""
+    given = dict(call.arguments)
+    name = as_words(given.pop("action", "")) if call.name == ACT else call.name
+    own = {
+        each: list(tool_of_action(each).parameters["properties"])
+        for each in fitting
+        if each in action_tools()
+    }
+    # It writes "add_item", or moves a reminder with `set_reminder`, which it always sees.
+    if name not in own and (name == REMIND or (call.name == ACT and name not in action_tools())):
+        alike = (each for each in own if set(name.split("_")) & set(each.split("_")))
+        name = next((each for each in alike if given.keys() & own[each]), "")
+    if name not in own:
+        return call
+    strays = [given.pop(key) for key in list(given) if key not in (*own[name], "action")]
+    given = dict(zip(own[name], strays[:1], strict=False)) | given
+    if call.name == ACT:
+        return replace(call, arguments={"action": name, **given})
+    return replace(call, name=name, arguments=given)
 
 
 def _outline(tool: Tool, said: str, things: Things) -> dict[str, object]:
