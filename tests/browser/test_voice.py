@@ -16,6 +16,7 @@ from tests.support.app import running_app, samples
 from tests.support.browser import chromium, watched_page
 from tests.support.model_server import Fault, ModelServer, Reply, tone
 from tests.support.needs import wait_for
+from tests.support.talking import MARK_LIVE
 
 PATIENCE_MS = 60_000
 TONE_HZ = 424
@@ -64,6 +65,7 @@ def page(world):
     with watched_page(world.browser, storage_state=world.state, base_url=world.app.url) as page:
         page.context.set_default_timeout(PATIENCE_MS)
         page.context.add_init_script(OVERHEAR)
+        page.context.add_init_script(MARK_LIVE)
         yield page
 
 
@@ -77,7 +79,8 @@ def choose(page, *, speaks="off", listens="off"):
 
 def open_desk(page, path="/"):
     page.goto(path)
-    page.wait_for_selector("#pet[data-renderer]")
+    # A reply that comes before the page is connected is not spoken.
+    page.wait_for_selector("[data-live] #pet[data-renderer]")
     page.click("textarea")
     return page
 
@@ -255,6 +258,19 @@ def test_a_false_claim_is_neither_shown_nor_spoken_but_its_correction_is(world, 
     assert spoken(world)[:4] == ["Yum.", "Enjoy!", "Stir it.", correction]
     seen = page.evaluate("seen")
     assert ("Yum. I've" in seen, "I've started" in seen) == (True, False)
+
+
+def test_the_pet_keeps_its_voice_when_its_settings_cannot_be_fetched_anew(world, page):
+    choose(page, speaks="server")
+    page.wait_for_timeout(2000)  # Until a page of the test before has given up the floor.
+    open_desk(page)
+    page.route("**/api/voice", lambda route: route.fulfill(status=503))
+    with page.expect_response(lambda response: response.status == 503):
+        choose(other := page.context.new_page(), speaks="server")
+    other.close()
+    world.model.queue("Still here.")
+    say(page, "Anyone there?")
+    until(page, "sounds.start === 1")
 
 
 def test_a_sample_stops_the_moment_that_the_user_is_busy(world, page):

@@ -9,10 +9,11 @@ import { on } from "../lib/live.js";
 /** @type {Choice} */
 const OFF = { speaks: "off", listens: "off", closes_after: 120, server: "" };
 
-const load = () => get("voice").catch(() => OFF);
+/** One failed request must not silence the pet. @param {Choice | Promise<Choice>} known */
+const load = (known) => get("voice").catch(() => known);
 
-export let choice = load();
-on("snapshot", () => (choice = load()));
+export let choice = load(OFF);
+on("snapshot", () => (choice = load(choice)));
 
 /** @param {(choice: Choice) => void} listener */
 export function watchChoice(listener) {
