@@ -2,22 +2,19 @@
 
 import { post } from "../lib/api.js";
 import { transcribe } from "./ears.js";
-import { Interruptions } from "./interruptions.js";
+import { Gate } from "./gate.js";
 import { Levels } from "./levels.js";
 import { meansEnough, meansYesOrNo, repeats } from "./phrases.js";
 import { holdOutput, isSoundingUntapped } from "./sounds.js";
 import { beingSaid } from "./speaker.js";
 import { TurnFinder } from "./turn-finder.js";
-import { FRAME_SAMPLES, asWav, loudness } from "./wav.js";
+import { asWav, loudness } from "./wav.js";
 
-const SILENCE = new Float32Array(FRAME_SAMPLES);
 const BATCH = { least: 4, most: 250 };
-// In frames. A steady sound stops the pet until the detector has judged a little more. If that brings no words,
-// the next ones are left to the detector, or music would make the pet stutter.
-const HUNCH = { lasts: 14, distrusted: 300 };
-const OPEN_FRAMES = 6;
+// A sound over the pet stops it until the detector has judged this many more frames.
+const HUNCH_FRAMES = 10;
 // An echo that slips through dies with the pet's voice, within this many frames.
-const LONGEST_ECHO = 16;
+const LONGEST_ECHO = 14;
 
 /**
  * @typedef {object} Options
@@ -29,22 +26,20 @@ const LONGEST_ECHO = 16;
 
 export class Listener {
   #options;
-  #interruptions = new Interruptions();
+  #gate = new Gate();
   #levels = new Levels();
   #finder = new TurnFinder();
-  /** @type {Float32Array[]} */
+  /** @type {{ frame: Float32Array, isOverPet: boolean }[]} */
   #unjudged = [];
   #isJudging = false;
   /** Counts of frames. */
   #heard = 0;
   #judged = 0;
-  #hunchAt = -Infinity;
+  #hunch = { until: 0, doubted: 0 };
   #isHolding = false;
-  /** Once a sound over the pet is let through, so are the next frames, since speech is not all vowels. */
-  #openUntil = 0;
   #failures = 0;
-  /** What the pet was saying when the user began. */
-  #over = "";
+  /** What the pet was saying when the user began, whether it could be heard, and how many frames may be its echo. */
+  #over = { words: "", wasAudible: false, frames: 0 };
   #guess = { words: Promise.resolve(""), isBrief: false, withdrawn: new AbortController() };
   #turns = Promise.resolve();
   #turnsWaiting = 0;
@@ -60,23 +55,13 @@ export class Listener {
 
   /** @param {import("./interruptions.js").Frames} frames */
   hear({ cleaned, raw, played }) {
-    const over = this.#interruptions;
-    over.hear({ cleaned, raw, played: isSoundingUntapped() ? null : played }, this.#finder.isHearing);
+    const state = { isPetWaiting: this.#isHolding, isUserSpeaking: this.#finder.isHearing };
+    const { frames, isOverPet, hunch } = this.#gate.hear({ cleaned, raw, played: isSoundingUntapped() ? null : played }, state);
     this.#levels.note(loudness(cleaned));
-    if (over.isUnderWay) this.#openUntil = this.#heard + OPEN_FRAMES;
-    if (!over.isPetAudible) this.#pass([cleaned]);
-    else if (this.#isHolding) this.#pass(over.frames.slice(-1));
-    else if (over.isUnderWay && this.#heard > this.#hunchAt + HUNCH.distrusted) {
-      this.#hunchAt = this.#heard;
-      this.#report();
-      this.#pass(over.frames);
-    } else this.#pass([this.#heard < this.#openUntil ? cleaned : SILENCE]);
-  }
-
-  /** @param {Float32Array[]} frames */
-  #pass(frames) {
-    this.#unjudged.push(...frames);
+    this.#unjudged.push(...frames.map((frame) => ({ frame, isOverPet })));
     this.#heard += frames.length;
+    if (hunch) this.#hunch = { until: this.#heard + HUNCH_FRAMES, doubted: hunch.doubted };
+    this.#report();
     if (!this.#isJudging) this.#judge();
   }
 
@@ -84,12 +69,13 @@ export class Listener {
     const { signal } = this.#options;
     this.#isJudging = true;
     while (!signal.aborted && this.#unjudged.length >= BATCH.least) {
-      const frames = this.#unjudged.splice(0, BATCH.most);
+      const batch = this.#unjudged.splice(0, BATCH.most);
+      const frames = batch.map(({ frame }) => frame);
       const hasSound = this.#finder.isHearing || frames.some((frame) => this.#levels.standsOut(loudness(frame)));
       try {
         const chances = hasSound ? (await post("voice/detect", asWav(frames), signal)).speech : [];
         if (hasSound) this.#failures = 0;
-        frames.forEach((frame, n) => this.#meet(this.#finder.feed(frame, chances[n] ?? 0)));
+        batch.forEach(({ frame, isOverPet }, n) => this.#meet(this.#finder.feed(frame, chances[n] ?? 0), isOverPet));
       } catch (error) {
         this.#finder = new TurnFinder();
         this.#fail(error);
@@ -100,14 +86,16 @@ export class Listener {
     this.#isJudging = false;
   }
 
-  /** @param {import("./turn-finder.js").Moment | null} moment */
-  #meet(moment) {
-    if (moment === "began") this.#over = beingSaid();
-    else if (moment === "resumed") this.#guess.withdrawn.abort();
+  /** @param {import("./turn-finder.js").Moment | null} moment @param {boolean} isOverPet */
+  #meet(moment, isOverPet) {
+    if (moment === "began") {
+      const doubted = this.#judged < this.#hunch.until ? this.#hunch.doubted : 0;
+      this.#over = { words: beingSaid(), wasAudible: isOverPet, frames: LONGEST_ECHO + doubted };
+    } else if (moment === "resumed") this.#guess.withdrawn.abort();
     else if (moment === "lull") {
       const withdrawn = new AbortController();
       const { frames, voiced } = this.#finder;
-      this.#guess = { words: transcribe(frames, withdrawn.signal), isBrief: voiced <= LONGEST_ECHO, withdrawn };
+      this.#guess = { words: transcribe(frames, withdrawn.signal), isBrief: voiced <= this.#over.frames, withdrawn };
       this.#guess.words.catch(() => {}); // It matters only if the turn ends here.
     } else if (moment === "ended") {
       const [{ words, isBrief }, over] = [this.#guess, this.#over];
@@ -116,16 +104,16 @@ export class Listener {
     }
   }
 
-  /** @param {Promise<string>} words @param {string} over @param {boolean} isBrief */
+  /** @param {Promise<string>} words @param {{ words: string, wasAudible: boolean }} over @param {boolean} isBrief */
   async #finish(words, over, isBrief) {
     try {
       const text = await words;
       if (this.#options.signal.aborted) return;
-      const isEcho = isBrief ? !(meansEnough(text) || meansYesOrNo(text)) : repeats(text, over);
-      if (over && isEcho) this.#interruptions.relearn();
+      const isEcho = isBrief ? !(meansEnough(text) || meansYesOrNo(text)) : repeats(text, over.words);
+      if (over.words && over.wasAudible && isEcho) this.#gate.relearn();
       else if (text) {
-        this.#hunchAt = -Infinity;
-        this.#options.onWords(text, over !== "");
+        this.#gate.trust();
+        this.#options.onWords(text, over.words !== "");
       }
     } catch (error) {
       this.#fail(error);
@@ -142,7 +130,7 @@ export class Listener {
   #report() {
     if (this.#options.signal.aborted) return;
     const state = this.#finder.isHearing ? "hearing" : this.#turnsWaiting ? "working" : "waiting";
-    this.#isHolding = state !== "waiting" || this.#judged < this.#hunchAt + HUNCH.lasts;
+    this.#isHolding = state !== "waiting" || this.#judged < this.#hunch.until;
     holdOutput(this.#isHolding);
     this.#options.onState(state);
   }
