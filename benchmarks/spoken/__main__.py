@@ -1,8 +1,8 @@
 """Hands-free talk: requests understood, noise ignored, the wait for an answer, and speaking over the pet.
 
-    python -m benchmarks.spoken [requests] [noise] [wait] [over] [--set tuning]
+    python -m benchmarks.spoken [requests] [noise] [wait] [over] [together] [--set tuning]
 
-Piper's voices are played into Chromium's microphone through PulseAudio, in real time. All four parts take
+Piper's voices are played into Chromium's microphone through PulseAudio, in real time. All five parts take
 about 40 minutes. `./run test` fetches the models.
 """
 
@@ -10,7 +10,7 @@ import argparse
 import re
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import pairwise, product
 from statistics import median
 from typing import Any
@@ -28,6 +28,7 @@ from tests.support.model_server import ModelServer
 from tests.support.needs import wait_for
 from tests.support.talking import (
     OVERHEAR,
+    beginning_together,
     choose_voice,
     set_up_speech,
     spoken,
@@ -44,6 +45,8 @@ PAUSE_SECONDS = 24 * 0.032
 SILENCE_SECONDS = 0.8
 # The last is twice as loud as the pet, and drowns the user.
 ECHO_DECIBELS = (-18, -6, 6)
+# By how many seconds the user's player is started before the page gets the pet's first sentence.
+LEADS = (0.4, 0.25, 0.1, 0, -0.15)
 STORY = (
     "Once upon a time there was a small cat who lived beside a very large window in a quiet house. "
     "Every morning she watched the birds in the garden, and every evening she counted the stars. "
@@ -80,6 +83,15 @@ def until_answered(world: Any, last: int) -> None:
 def until_silent(world: Any, times: list[float]) -> None:
     while time.monotonic() - times[-1] < 1.5:
         world.page.wait_for_timeout(200)
+
+
+def first_sound(world: Any, pet: list[float], last: int) -> float:
+    try:
+        return float(wait_for(lambda: pet, 60)[0])
+    except TimeoutError:
+        heard, answer = (said_since(world, last, kind) for kind in ("user", "reply"))
+        state = world.page.get_attribute("#open-microphone", "data-state")
+        sys.exit(f"No sound came. Heard: {heard!r}. Answered: {answer!r}. The microphone is {state}.")
 
 
 def understands_requests(world: Any, name: str) -> bool:
@@ -132,8 +144,11 @@ def answers_promptly(world: Any) -> bool:
             sound, last = spoken(f"Set a timer for {minutes} minutes."), messages(world)[-1]["id"]
             pet.clear()
             world.room.play(sound)
-            waits.append(wait_for(lambda: pet, 60)[0] - user[-1] - PAUSE_SECONDS)
+            waits.append(first_sound(world, pet, last) - user[-1] - PAUSE_SECONDS)
             until_silent(world, pet)
+            # It would ring into a later round.
+            for timer in world.api.get("/api/timers").json()["items"]:
+                world.api.delete(f"/api/timers/{timer['id']}")
             first_sentence = re.split(r"(?<=[.!?]) ", said_since(world, last, "reply"))[0]
             began = time.monotonic()
             whisper.transcribe(sound, primers("en"))
@@ -146,10 +161,16 @@ def answers_promptly(world: Any) -> bool:
     return bool(ratio <= MOST_WAIT_RATIO)
 
 
-def tell_story(world: Any, pet: list[float]) -> None:
+def ask_for_story(world: Any) -> None:
     world.model.queue(STORY)
+    # A pet that is pestered with the same words sulks, and leaves some unanswered.
+    text = f"Make up something about window number {messages(world)[-1]['id']}."
+    world.api.post("/api/chat", json={"text": text}).raise_for_status()
+
+
+def tell_story(world: Any, pet: list[float]) -> None:
     pet.clear()
-    world.api.post("/api/chat", json={"text": "Make up something about a window."}).raise_for_status()
+    ask_for_story(world)
     wait_for(lambda: pet, 60)
 
 
@@ -212,6 +233,27 @@ def bears_its_echo(world: Any, decibels: int) -> bool:
     return bool(stops == 0 and is_dropped)
 
 
+def hears_who_begins_with_it(world: Any) -> bool:
+    """Over a conversation's first line, when the page does not know the pet's echo yet."""
+    choose_voice(world.page, speaks="local")
+    whole = []
+    for decibels, lead in product((None, ECHO_DECIBELS[0]), LEADS):
+        sound = np.pad(spoken("Set a timer for five minutes."), (0, RATE))
+        with world.room.echoing(decibels) if decibels else nullcontext():
+            start_conversation(world.page)
+            with beginning_together(world, sound, lead=lead):
+                ask_for_story(world)
+                last = messages(world)[-1]["id"]
+            until_answered(world, last)
+        heard = said_since(world, last, "user")
+        whole.append(bool(re.fullmatch(r"(?i)set a timer for (5|five) minutes\W*", heard)))
+        print(f"  Echo {decibels} dB, {lead:+.2f} s ahead: {heard!r}", flush=True)
+    print(
+        f"Requests begun together with the pet, and heard word for word: {sum(whole)} of {len(whole)} (all)"
+    )
+    return all(whole)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
@@ -222,6 +264,7 @@ def main() -> int:
         "noise": ignores_noise,
         "wait": answers_promptly,
         "over": stops_when_spoken_over,
+        "together": hears_who_begins_with_it,
     }
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
@@ -234,7 +277,7 @@ def main() -> int:
                 "COMPANION_LLM_URL": model.url,
                 "COMPANION_LLM_MODEL": "scripted",
             }
-            with talking_world(**(scripted if name == "over" else {})) as world:
+            with talking_world(**(scripted if name in ("over", "together") else {})) as world:
                 world.model = model
                 set_up_speech(world.page)
                 passed.append(parts[name](world))

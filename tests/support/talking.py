@@ -138,6 +138,23 @@ def start_conversation(page, path="/"):
     page.wait_for_selector("#open-microphone[data-state=waiting]")
 
 
+@contextmanager
+def beginning_together(world, sound, *, lead=0.0):
+    """Plays the sound into the room `lead` seconds before the page gets the next sentence of the pet's."""
+    player = threading.Thread(target=world.room.play, args=(sound[np.argmax(np.abs(sound) > AUDIBLE) :],))
+    held = []
+    world.page.route("**/voice/speak", lambda route: held.append(route), times=1)
+    yield
+    wait_for(lambda: world.page.wait_for_timeout(10) or held, 60)
+    response = held[0].fetch()
+    steps = (player.start, lambda: held[0].fulfill(response=response))
+    first, then = steps if lead > 0 else reversed(steps)
+    first()
+    time.sleep(abs(lead))
+    then()
+    player.join()
+
+
 def choose_voice(page, *, speaks=None, closes_after=None):
     page.goto("/settings/voice/")
     if speaks:
