@@ -1,0 +1,1 @@
+"""Trains the network in `companion/memory/rules/reader`. See `__main__.py`."""
