@@ -31,7 +31,7 @@ def retrieve(user: User, request: Request) -> list[tuple[Memory, float]]:
         meaning = None if embedded is None else _comparable(unit(embedded), mirror, user)
         while True:
             ranked = rank(mirror.index, request, meaning)
-            rows = _rows(Memory.objects.all(), [pk for pk, _ in ranked], mirror)
+            rows = current_rows(Memory.objects.all(), [pk for pk, _ in ranked], mirror)
             if len(rows) == len(ranked):
                 return [(rows[pk], score) for pk, score in ranked]
             # Deleted a moment ago, or along with their messages, which no revision records.
@@ -45,17 +45,11 @@ def retrieve_holding(
         ids = mirror.index.holding(
             search_terms(keys), most, with_requests=with_requests, oldest_first=oldest_first
         )
-        rows = _rows(Memory.objects.filter(user=user).select_related("message"), ids, mirror)
+        rows = current_rows(Memory.objects.filter(user=user).select_related("message"), ids, mirror)
     return [rows[pk] for pk in ids if pk in rows and keys - {MARK} <= all_keys(rows[pk].current_text)]
 
 
-def retrieve_holding_any(user: User, keys: set[str], most: int, after: int) -> list[Memory]:
-    with current_mirror(user) as mirror:
-        ids = [pk for pk in mirror.index.holding_any(search_terms(keys), most) if pk > after]
-        return list(_rows(Memory.objects.filter(user=user).select_related("message"), ids, mirror).values())
-
-
-def _rows(memories: QuerySet[Memory], ids: list[int], mirror: Mirror) -> dict[int, Memory]:
+def current_rows(memories: QuerySet[Memory], ids: list[int], mirror: Mirror) -> dict[int, Memory]:
     # Leaving out the vectors would cost more than reading these few.
     rows = {memory.pk: memory for memory in memories.filter(pk__in=ids)}
     for pk, memory in rows.items():

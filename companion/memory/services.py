@@ -1,7 +1,7 @@
 """Storing, changing and finding memories. Importing this does not load numpy; the first search does."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from companion.accounts.models import User
 from companion.language.talk import is_question
 from companion.memory.history import follow_edit
 from companion.memory.models import MAX_SPEAKER_LENGTH, MAX_TEXT_LENGTH, Memory, Revision
+from companion.memory.told import Answered
 from companion.transcript.models import Message
 
 _SOURCES = Memory.Source.values
@@ -89,6 +90,21 @@ def recall_for_prompt(
     return _find(user, query, now, top_k, strict=True, exclude=exclude)
 
 
+def answer_to(
+    *, user: User, question: str, counts: Callable[[Memory], bool], exclude: Collection[int] = ()
+) -> Answered:
+    """With no language model. Only a memory that `counts` can answer, which is asked of few."""
+    from companion.memory.answers import answer
+
+    return answer(user, question, counts, exclude)
+
+
+def is_an_answer(*, words: str, question: str) -> bool:
+    from companion.memory.rules.reader.tracking import answers
+
+    return answers(words, question)
+
+
 def holding(
     *,
     user: User,
@@ -107,13 +123,6 @@ def holding(
         else []
     )
     return [memory for memory in found if not only_the_users or _is_the_users(memory, user)]
-
-
-def mentioning(*, user: User, keys: Collection[str], most: int, after: int = 0) -> list[Memory]:
-    """The user's statements that may hold any of these keys: the last `most` of each, after that id."""
-    from companion.memory.retrieval import retrieve_holding_any
-
-    return [each for each in retrieve_holding_any(user, set(keys), most, after) if _is_the_users(each, user)]
 
 
 def _is_the_users(memory: Memory, user: User) -> bool:

@@ -31,6 +31,8 @@ MOVED_WITHIN = timedelta(days=2)
 # How many messages back "I meant 18" can reach.
 FURTHEST_BACK = 3
 CANDIDATES = 40
+# With a smaller chance than this, the network overrules the patterns.
+UNLIKELY = 0.05
 
 
 class Replacement(NamedTuple):
@@ -78,7 +80,8 @@ def find_changes(*, user: User, text: str, now: datetime, before: Message | None
         if amendment.clause in found or (amendment.is_loose and found):
             continue
         earlier = [each for listed in found.values() for each in listed]
-        if not (made := _replacements(user, amendment, fresh, earlier)):
+        made = _replacements(user, amendment, fresh, earlier)
+        if not made or _is_misread(amendment, made[0], text, now, is_first=not earlier):
             continue
         # "It is not in Leeds any more, it is in York", and "make that 45, forgot the tip".
         if sort_of(amendment.claim.value) is Sort.WORDS and any(each[:2] == made[0][:2] for each in earlier):
@@ -153,6 +156,18 @@ def _may_change_something(amendment: Amendment) -> bool:
         has_one_value = words("has_one_value").search(fold_in_place(claim.subject))
         return not amendment.points_back and bool(has_one_value or sort_of(claim.value) is not Sort.WORDS)
     return bool(claim.value or claim.keys)
+
+
+def _is_misread(amendment: Amendment, made: Replacement, text: str, now: datetime, *, is_first: bool) -> bool:
+    """Patterns go by form: "no signal in here" looks like "no, 18", and a reason like the value beside it."""
+    from companion.memory.rules.reader.checking import opinion_on  # It loads numpy.
+
+    if not amendment.claim.value:
+        return False
+    old, gap = made.span.of(made.memory.text), now - made.memory.at
+    opinion = opinion_on(old, text, amendment.clause, seconds_later=gap.total_seconds())
+    is_vague = amendment.is_bare and amendment.force is Force.DOUBT and not atoms(amendment.claim.value)
+    return (is_vague and opinion.replaces < UNLIKELY) or (is_first and opinion.is_in_the_clause < UNLIKELY)
 
 
 def _just_spoken_of(user: User, since: datetime, force: Force, before: Message | None) -> list[Memory]:

@@ -1,64 +1,70 @@
 """Finds what the user told the pet, when there is no model to judge whether it answers the question."""
 
-from datetime import timedelta
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import cast
 
 from companion.language.company import TROUBLES, asks, read_topic
 from companion.language.folding import fold
 from companion.language.talk import is_greeting, is_question
 from companion.memory.history import changes_of
 from companion.memory.models import Change, Memory
-from companion.memory.rules.asking import (
-    Asked,
-    Match,
-    Wanted,
-    answer_in,
-    merit,
-    read_asked,
-    without_what_ended,
-)
+from companion.memory.rules.asking import Wanted, read_asked
 from companion.memory.rules.keys import LOOSE, all_keys, cue, keys_of
-from companion.memory.rules.overtaking import Nearness, Stated, overtaking
-from companion.memory.rules.spans import Span, statements, words
+from companion.memory.rules.spans import Span, statements
 from companion.memory.rules.timing import read_timed
-from companion.memory.rules.traits import trait_asked, traits_in
-from companion.memory.services import holding, mentioning
-from companion.profile.changing import MOVED_WITHIN
+from companion.memory.services import answer_to, holding, is_an_answer
+from companion.memory.told import Answered, Told
 from companion.skills.reading import read
 from companion.skills.requests import Context
 from companion.transcript.models import Message
 
 CANDIDATES = 60
-MOST_ANSWERS = 5
 # How many questions may stand between "forget that" and what it means.
 FURTHEST_BACK = 5
-# "Her name is Luna" is about the message before it for this long.
-SOON_AFTER = timedelta(minutes=10)
-# And a bare "175" for this long.
-STILL_IN_MIND = timedelta(minutes=45)
-# How many of the latest memories are read that hold only one of the words.
-FOR_EACH_WORD = 20
-MOST_WORDS = 12
 
 
-class Told(NamedTuple):
-    memory: Memory
-    # The part of it that answers.
-    words: str
+def answer(question: str, context: Context) -> Answered:
+    """A note on something else is never one."""
+    if ("answer", question) not in context.prepared:
+        found = Answered() if _is_small_talk(question) else _answer_for_its_time(question, context)
+        context.prepared["answer", question] = found
+    return cast(Answered, context.prepared["answer", question])
 
 
-def answers_to(question: str, context: Context) -> list[Told]:
-    """The best first, and of equals the latest. A note on something else is never one."""
-    if shown := _showing_the_trait(question, context):
-        return shown
-    if _is_small_talk(question):
+def _answer_for_its_time(question: str, context: Context) -> Answered:
+    local, timed = context.user.clock.local, read_timed(question, context.now)
+    if timed and timed.is_past:
+        return _answer(
+            timed.rest, context, lambda memory: timed.covers(memory.current_text, local(memory.at))
+        )
+    return _answer(question, context, lambda _: True)
+
+
+def _answer(question: str, context: Context, is_in_time: Callable[[Memory], bool]) -> Answered:
+    own = (
+        Memory.objects.filter(message=context.message).values_list("pk", flat=True) if context.message else ()
+    )
+    return answer_to(
+        user=context.user,
+        question=question,
+        counts=lambda memory: is_in_time(memory) and _is_something_told(memory, context),
+        exclude=list(own),
+    )
+
+
+def all_about(question: str, context: Context) -> list[Told]:
+    """For "what do you know about Anna?". The latest first."""
+    if not cue("asks_all").search(fold(question)) or _is_small_talk(question):
         return []
-    if timed := read_timed(question, context.now):
-        found = _answers(read_asked(timed.rest), context)
-        found = [each for each in found if timed.covers(each.words, context.user.clock.local(each.memory.at))]
-        if found or timed.is_past:
-            return found
-    return _answers(read_asked(question), context)
+    keys, timed = read_asked(question).keys, read_timed(question, context.now)
+    keys = read_asked(timed.rest).keys if timed else keys
+    return [
+        Told(memory, said)
+        for memory in holding(user=context.user, keys=keys, most=CANDIDATES)
+        if not timed or timed.covers(memory.current_text, context.user.clock.local(memory.at))
+        for said in (span.of(memory.current_text) for span in statements(memory.current_text))
+        if keys <= all_keys(said) and _is_something_told(memory, context)
+    ]
 
 
 def time_told(question: str, context: Context) -> Told | None:
@@ -87,75 +93,11 @@ def time_told(question: str, context: Context) -> Told | None:
     return (min if is_first else max)(found, key=lambda told: (told.memory.at, told.memory.pk), default=None)
 
 
-def _showing_the_trait(question: str, context: Context) -> list[Told]:
-    trait = trait_asked(question)
-    return [
-        Told(memory, shown.clause.of(memory.current_text))
-        for memory in (_holding(trait.keys, context) if trait else [])
-        for shown in reversed(traits_in(memory.current_text))
-        if shown.trait == trait and _is_something_told(memory, context)
-    ]
-
-
-def _answers(asked: Asked, context: Context) -> list[Told]:
-    found = []
-    for memory in _holding_any(asked, context):
-        match, said = answer_in(memory.current_text, asked)
-        is_about_it = asked.keys - asked.verb <= all_keys(memory.current_text)
-        if not match and asked.wanted and is_about_it and (sequel := _sequel(memory)):
-            match, said = answer_in(f"{memory.current_text}, {sequel.current_text}", asked)
-            memory = sequel if match else memory
-        if match and _is_something_told(memory, context):
-            fit = merit(match, said, asked)
-            found.append(((*fit, memory.at, memory.pk), Told(memory, without_what_ended(said))))
-    ranked = [told for _, told in sorted(found, key=lambda each: each[0], reverse=True)]
-    best = ranked[:MOST_ANSWERS] or _in_place_of_the_old(asked, context)
-    return _without_the_overtaken(best, asked) if best else []
-
-
-def overtaken_by(told: Told, question: str, context: Context) -> Told | None:
-    """The last word on it, if the user has since given another value in words that replaced nothing."""
-    old, following = Stated(told.words, read_asked(question)), _following(told.memory, within=MOVED_WITHIN)
-    later = {*_mentioning(old.topic | old.marks, context, after=told.memory.pk), following}
-    for memory in sorted(filter(None, later), key=lambda memory: memory.pk):
-        gap = memory.at - told.memory.at
-        nearness = Nearness.NEXT_SAID if gap > STILL_IN_MIND else Nearness.STRAIGHT_AFTER
-        said = overtaking(memory.current_text, old, nearness if memory == following else Nearness.FAR)
-        if said and gap >= timedelta(0) and not memory.is_request and _is_something_told(memory, context):
-            return overtaken_by(Told(memory, said), question, context) or Told(memory, said)
-    return None
-
-
-def _without_the_overtaken(ranked: list[Told], asked: Asked) -> list[Told]:
-    """The best answer may overtake others, and may name what it replaced, which is then left out."""
-    (memory, said), kept = ranked[0], []
-    for change in memory.changes_made.select_related("memory"):
-        if (old := Stated(change.words, asked)).is_named_in(said):
-            trimmed = (overtaking(each, old, Nearness.CORRECTS) for each in (said, memory.current_text))
-            said = next(filter(None, trimmed), said)
-    for other in ranked[1:]:
-        if other.memory.pk < memory.pk and (newer := overtaking(said, Stated(other.words, asked))):
-            said = newer
-        else:
-            kept.append(other)
-    return [Told(memory, said), *kept]
-
-
-def _in_place_of_the_old(asked: Asked, context: Context) -> list[Told]:
-    """The question may fit only the words that were replaced."""
-    for change in changes_of(user=context.user)[:CANDIDATES] if asked.keys else ():
-        if answer_in(change.words, asked)[0] and change.by and change.by.current_text:
-            return [Told(change.by, change.by.current_text)]
-    return []
-
-
 def once_true(question: str, context: Context) -> list[Change]:
     """For "where did I live before?"."""
-    if not cue("asks_history").search(fold(question)):
-        return []
-    asked: Asked = read_asked(cue("asks_history").sub(" ", fold(question)))
-    changes = changes_of(user=context.user).filter(was_wrong=False) if asked.keys else ()
-    return [change for change in changes if answer_in(change.words, asked)[0] is not Match.NONE]
+    rest, asks_history = cue("asks_history").subn(" ", fold(question))
+    changes = changes_of(user=context.user).filter(was_wrong=False)[:CANDIDATES] if asks_history else ()
+    return [change for change in changes if is_an_answer(words=change.words, question=rest)]
 
 
 def to_forget(topic: str, context: Context) -> dict[Memory, list[Span]]:
@@ -189,34 +131,6 @@ def _is_small_talk(question: str) -> bool:
     asked = read_asked(question)
     is_a_topic = read_topic(question) not in (None, *TROUBLES) and len(asked.keys) + bool(asked.wanted) < 3
     return is_a_topic or asks(f"{subject}?") == "the_pet"
-
-
-def _holding_any(asked: Asked, context: Context) -> list[Memory]:
-    # "What car do I drive?" is answered by the car or by the driving.
-    return [*{*_holding(asked.keys - asked.verb, context), *_mentioning(asked.named, context)}]
-
-
-def _holding(keys: set[str], context: Context) -> list[Memory]:
-    found = holding(user=context.user, keys=keys, most=CANDIDATES)
-    return [each for each in found if not context.message or each.message_id != context.message.pk]
-
-
-def _mentioning(keys: set[str], context: Context, after: int = 0) -> list[Memory]:
-    found = mentioning(user=context.user, keys=sorted(keys)[:MOST_WORDS], most=FOR_EACH_WORD, after=after)
-    return [each for each in found if not context.message or each.message_id != context.message.pk]
-
-
-def _following(memory: Memory, within: timedelta = SOON_AFTER) -> Memory | None:
-    if memory.message_id is None:
-        return None
-    later = memory.user.memories.filter(pk__gt=memory.pk, message__kind=Message.Kind.USER)
-    return later.filter(at__lt=memory.at + within).order_by("pk").first()
-
-
-def _sequel(memory: Memory) -> Memory | None:
-    following = _following(memory)
-    is_sequel = following and words("points_back").match(fold(following.current_text))
-    return following if is_sequel else None
 
 
 def _is_something_told(memory: Memory, context: Context) -> bool:

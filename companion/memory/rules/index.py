@@ -132,11 +132,6 @@ class Index:
             wanted &= holds
         return list(self._facts["id"][np.flatnonzero(wanted)[:: 1 if oldest_first else -1][:most]].tolist())
 
-    def holding_any(self, groups: Iterable[set[str]], most: int) -> list[int]:
-        """The last stored for each group, so that a common term does not crowd out a rare one."""
-        found = (self.holding([group], most, with_requests=False, oldest_first=False) for group in groups)
-        return sorted({pk for ids in found for pk in ids})
-
     def keep_only(self, ids: Iterable[int]) -> list[int]:
         """Gives the ids that went."""
         alive = self._facts["alive"]

@@ -65,10 +65,6 @@ def kinds_in(text: str) -> set[str]:
     return {stem(key) for found in kinds.pattern.finditer(fold(text)) for key in kinds.keys_for(found)}
 
 
-def is_a_kind(key: str) -> bool:
-    return key in _table("kinds").words
-
-
 def all_keys(text: str) -> set[str]:
     return keys_of(text) | kinds_in(text)
 

@@ -31,8 +31,8 @@ from companion.memory.rules.keys import (
 )
 from companion.memory.rules.spans import CLAIMS, Span, find, words
 
-_WORDS_OF_A_VALUE = 6
-_DIGITS = re.compile(r"\d+")
+_HOURS = 24
+_DIGITS, _HOUR_AND_MINUTES = re.compile(r"\d+"), re.compile(r"\d+(?::\d\d)?")
 _BEFORE = dict(CLAIMS.pairs("before"))
 _ANY_BEFORE = re.compile(rf"\b(?:{'|'.join(_BEFORE.values())})$")
 _LIVE = keys_of("live")
@@ -121,9 +121,6 @@ def revised(amendment: Amendment, statement: str, *, is_note: bool = False) -> t
     is_only_a_time = sort_of(new.old) in TIMES and not keys_of(besides_atoms(new.old))
     if is_only_a_time and len(keys_of(besides_atoms(new.value)) - keys_of(statement) - LOOSE) > 1:
         return None
-    # "No slot for the tyres until noon" only begins like "no, 18".
-    if amendment.is_bare and amendment.force is Force.DOUBT and len(new.value.split()) > _WORDS_OF_A_VALUE:
-        return None
     if amendment.force is Force.NONE and not _replaces_unasked(new, claims):
         return None
     edits = (
@@ -191,7 +188,7 @@ def _at_like_atoms(new: Claim, statement: str) -> Edits:
             old = _likeliest(alike, statement, value, around, new.old)
             free.remove((sort, old))
             edits.append(_in_place_of_atom(sort, old, value, statement, is_part))
-        elif (is_part or sort is Sort.CLOCK) and (runs := _digits_for(sort, free, statement)):
+        elif (is_part or sort is Sort.CLOCK) and (runs := _digits_for(sort, value, free, statement)):
             old = _likeliest(runs, statement, value, around, new.old)
             edits.append((old, value if sort is Sort.CLOCK else digits[0]))
         elif sort in TIMES:
@@ -215,13 +212,14 @@ def _at_atoms_of_its_shape(new: Claim, statement: str) -> Edits:
     )
 
 
-def _digits_for(sort: Sort, free: list[tuple[Sort, Span]], statement: str) -> list[Span]:
-    """ "No, 4" may be about "3pm", and "4pm" about "at 3"."""
+def _digits_for(sort: Sort, value: str, free: list[tuple[Sort, Span]], statement: str) -> list[Span]:
+    """ "No, 4" may be about "3pm", and "4pm" about "at 3". After "9:30", "10" is an hour and "45" is none."""
+    runs = _DIGITS if value.isdecimal() and int(value) > _HOURS else _HOUR_AND_MINUTES
     return [
         Span(*run.span())
         for kind, span in free
         if Sort.NUMBER in (sort, kind)
-        for run in _DIGITS.finditer(statement, *span)
+        for run in runs.finditer(statement, *span)
     ]
 
 

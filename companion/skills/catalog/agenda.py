@@ -9,6 +9,7 @@ from companion.language.times import read_days
 from companion.memory.rules.keys import keys_of, owners_in
 from companion.skills import picking
 from companion.skills.agenda_items import Item, items_on
+from companion.skills.recalling import answer
 from companion.skills.reminder_picking import PARTS
 from companion.skills.requests import Answer, Context
 from companion.skills.sentences import words_pattern
@@ -66,8 +67,15 @@ def _is_anothers_day(text: str) -> bool:
     return bool(owners_in(text) and keys_of(text) & keys_of("birthday"))
 
 
-@skill.action(fits=lambda context, what: bool(_named(context, what)), is_talk=True)
-def find(context: Context, what: Annotated[str, Slot()] = "") -> Answer:
+def _is_planned(context: Context, what: str, said: str = "") -> bool:
+    """Not if the user has since given another day in words that moved no plan. Memory answers then."""
+    items = _named(context, what)
+    plans = {item.source_id for item in items if item.kind == "plan"}
+    return bool(items) and not (plans and plans & {told.memory.pk for told in answer(said, context).replaced})
+
+
+@skill.action(fits=_is_planned, is_talk=True)
+def find(context: Context, what: Annotated[str, Slot()] = "", said: Said = "") -> Answer:
     items = _named(context, what)
     return _answer("\n".join(_line(context, item, with_day=True) for item in items), items)
 

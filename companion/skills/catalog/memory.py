@@ -8,26 +8,18 @@ from companion.language.folding import fold
 from companion.language.talk import is_greeting, is_question
 from companion.memory.days import days_in
 from companion.memory.models import Memory
-from companion.memory.rules.asking import read_asked
 from companion.memory.rules.keys import cue
-from companion.memory.rules.spans import Span, words
+from companion.memory.rules.spans import Span
 from companion.memory.rules.timing import read_timed
 from companion.memory.services import recall_for_prompt, remember
+from companion.memory.told import Answered, Told
 from companion.profile.changing import Changes, find_changes
 from companion.profile.models import Fact
 from companion.profile.rules.findings import Kind
 from companion.profile.rules.questions import read_question
 from companion.profile.services import answer_from_profile, describe_fact, take_back, take_in, what_overtook
 from companion.reminders.wording import say_time
-from companion.skills.recalling import (
-    Told,
-    answers_to,
-    last_told,
-    once_true,
-    overtaken_by,
-    time_told,
-    to_forget,
-)
+from companion.skills.recalling import all_about, answer, last_told, once_true, time_told, to_forget
 from companion.skills.requests import Answer, Context, Json
 from companion.skills.running import CHANGES_KEPT
 from companion.skills.skill import Skill
@@ -105,37 +97,34 @@ def _looked_back(context: Context, question: str) -> Answer | None:
 
 
 def _recalled(context: Context, question: str) -> Answer | None:
-    if answer := _looked_back(context, question):
-        return answer
-    if facts := answer_from_profile(user=context.user, question=question)[:LISTED]:
-        # Several things can be liked, but the favourite is the one named last.
-        is_one = cue("asks_favourite").search(fold(question))
-        best = [fact for fact in facts if is_one and cue("asks_favourite").search(fold(fact.source.text))]
-        facts = [fact for fact in best if fact.source_id == best[0].source_id] or facts
-        sources = [Told(fact.source, fact.source.current_text) for fact in facts]
-        return _overtaken(sources, question, context) or _stating(facts)
-    if (asked := read_question(question)) and asked.kind is Kind.NAME:
+    if found := _looked_back(context, question):
+        return found
+    if len(listed := all_about(question, context)[:LISTED]) > 1:
+        return _listing(listed, context)
+    answered = answer(question, context)
+    if facts := _facts_that_hold(question, answered, context):
+        return _stating(facts)
+    if (asked := read_question(question)) and asked.kind is Kind.NAME and not answered.replaced:
         return Answer(describe_fact(Fact(kind=Kind.NAME, text=context.user.called)))
-    if not (told := answers_to(question, context)):
-        return None
+    if not (told := list(answered.current[:LISTED]) or listed):
+        return Answer(skill.say(context, "torn")) if answered.is_torn else None
     # Memories from before an upgrade are not marked as outdated.
     if told[0].words == told[0].memory.text and (newer := what_overtook(memory=told[0].memory)):
         return _stating(newer)
-    is_open = read_asked(question).wanted is None
-    latest = {each.words: each.memory for each in reversed(told[: LISTED if is_open else 1])}
-    if len(latest) > 1 and (cue("asks_all").search(fold(question)) or _are_all_true(told)):
-        listed = [Told(memory, said) for said, memory in latest.items()]
-        return _overtaken(listed, question, context) or _listing(listed, context)
-    return _overtaken(told[:1], question, context) or _quoting(told[0], "recalled", context)
+    if told[1:]:
+        return _listing(told, context)
+    return _quoting(told[0], "overtaken" if answered.replaced else "recalled", context)
 
 
-def _overtaken(told: list[Told], question: str, context: Context) -> Answer | None:
-    """None if all of these still hold."""
-    later = {each: overtaken_by(each, question, context) for each in told}
-    if not (new := {each.memory: each for each in later.values() if each}):
-        return None
-    current = [*(each for each in told if not later[each] and each.memory not in new), *new.values()]
-    return _listing(current, context) if current[1:] else _quoting(current[0], "overtaken", context)
+def _facts_that_hold(question: str, answered: Answered, context: Context) -> list[Fact]:
+    """The profile's answer, unless the user has since said otherwise in words that changed no fact."""
+    facts = answer_from_profile(user=context.user, question=question)[:LISTED]
+    if {told.memory.pk for told in answered.replaced} & {fact.source_id for fact in facts}:
+        return []
+    # Several things can be liked, but the favourite is the one named last.
+    is_one = cue("asks_favourite").search(fold(question))
+    best = [fact for fact in facts if is_one and cue("asks_favourite").search(fold(fact.source.text))]
+    return [fact for fact in best if fact.source_id == best[0].source_id] or facts
 
 
 def _listing(told: list[Told], context: Context) -> Answer:
@@ -146,11 +135,6 @@ def _listing(told: list[Told], context: Context) -> Answer:
 def _quoting(told: Told, line: str, context: Context) -> Answer:
     when = say_time(told.memory.at, context.now)
     return Answer(skill.say(context, line, when=when, text=shortened(told.words)), recalled=(told.memory.pk,))
-
-
-def _are_all_true(told: list[Told]) -> bool:
-    """A second allergy does not replace the first."""
-    return all(words("has_many_values").search(fold(each.words)) for each in told[:LISTED])
 
 
 def confirm_changes(changes: Changes, by: Memory, context: Context) -> str:
