@@ -103,17 +103,16 @@ def fit(
         [0 if name[0] == "(" and name[1:] else 0.05 + 20 / (30 + number) for name, number in uses.items()]
     )
 
-    @jax.jit
     def learn(weights: Weights, state: Any, batch: Batch, number: int) -> tuple[Array, Weights, Any]:
         loss, gradients = jax.value_and_grad(_loss)(weights, batch, jax.random.key(number), forgetting)
         updates, state = optimizer.update(gradients, state, weights)
         return loss, optax.apply_updates(weights, updates), state
 
-    state, numbers = optimizer.init(weights), count()
+    state, numbers, compiled = optimizer.init(weights), count(), jax.jit(learn)
     for epoch in range(epochs):
         batches, losses = drawings[epoch % len(drawings)], []
         for place in random.permutation(len(batches)):
-            loss, weights, state = learn(weights, state, batches[place], next(numbers))
+            loss, weights, state = compiled(weights, state, batches[place], next(numbers))
             losses.append(loss)
         yield float(np.mean(losses)), weights
 
