@@ -2,8 +2,8 @@
 
     python -m benchmarks.memory_truth [FILE…] [--errors]
 
-With no FILE it plays its own conversations. Those are model-written, and the rules were written with all of
-them in view, so only another writer's file measures the rules. A file's name ends in its language, as in
+With no FILE it plays its own conversations. Those are model-written, and the rules and the reader were tuned
+with them in view, so only another writer's file is a measure. A file's name ends in its language, as in
 `new-en.txt` and `new-zh-hans.txt`. Each line is one conversation of a new user, through the chat API:
 
     my locker is 17 | no, 18 | +2d | what's my locker? => 18 ! 17
