@@ -9,9 +9,10 @@ from companion.language.talk import is_greeting, is_question
 from companion.memory.history import changes_of
 from companion.memory.models import Change, Memory
 from companion.memory.rules.asking import Wanted, read_asked
-from companion.memory.rules.keys import LOOSE, all_keys, cue, keys_of
+from companion.memory.rules.keys import LOOSE, all_keys, cue, keys_of, owners_in
 from companion.memory.rules.spans import Span, statements
 from companion.memory.rules.timing import read_timed
+from companion.memory.rules.traits import trait_asked, traits_in
 from companion.memory.services import answer_to, holding, is_an_answer
 from companion.memory.told import Answered, Told
 from companion.skills.reading import read
@@ -27,8 +28,31 @@ def answer(question: str, context: Context) -> Answered:
     """A note on something else is never one."""
     if ("answer", question) not in context.prepared:
         found = Answered() if _is_small_talk(question) else _answer_for_its_time(question, context)
+        if not _is_about(question, found):
+            found = Answered()
+        if not (found.current or found.is_torn):
+            found = Answered(tuple(_showing_the_trait(question, context)[:1]))
         context.prepared["answer", question] = found
     return cast(Answered, context.prepared["answer", question])
+
+
+def _is_about(question: str, found: Answered) -> bool:
+    """The reader was trained on questions about the user's life, and can mix up two people in it."""
+    texts = [told.memory.text for told in (*found.current, *found.replaced)]
+    keys, whose = all_keys(" ".join(texts)), owners_in(question)
+    if whose and not whose & keys and any(map(owners_in, texts)):
+        return False
+    return bool(cue("first_person").search(fold(question)) or whose or keys & keys_of(question))
+
+
+def _showing_the_trait(question: str, context: Context) -> list[Told]:
+    trait = trait_asked(question)
+    return [
+        Told(memory, shown.clause.of(memory.current_text))
+        for memory in (holding(user=context.user, keys=trait.keys, most=CANDIDATES) if trait else [])
+        for shown in reversed(traits_in(memory.current_text))
+        if shown.trait == trait and _is_something_told(memory, context)
+    ]
 
 
 def _answer_for_its_time(question: str, context: Context) -> Answered:

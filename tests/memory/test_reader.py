@@ -93,6 +93,14 @@ def test_the_agenda_does_not_give_a_day_that_has_since_changed(desk):
     assert "“I'm presenting next Tuesday”" in last_answer(desk.api, later)
 
 
+@pytest.mark.parametrize("question", ["whats my brothers name", "whats the capital of australia"])
+def test_a_note_on_somebody_or_something_else_is_no_answer(api, question):
+    for text in ("my sister Priya lives in Bristol and shes a vet", "i work as a hygienist in Leeds"):
+        api.say(text)
+    answer = api.say(question)
+    assert (answer["recalled"], answer["skills"]) == ([], [])
+
+
 def test_a_second_allergy_never_hides_the_first(api):
     answer = last_answer(api, "I'm allergic to cats|I'm allergic to nuts|what am I allergic to?")
     assert ("cats" in answer, "nuts" in answer) == (True, True), answer
