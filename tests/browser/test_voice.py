@@ -254,7 +254,7 @@ def test_a_false_claim_is_neither_shown_nor_spoken_but_its_correction_is(world, 
     world.model.queue(Reply("Yum. ", "I've", " started", " a timer. ", "Enjoy! ", "Stir it.", delay=0.3))
     say(page, "Pasta is boiling")
     wait_for(lambda: any("ask me again" in each for each in spoken(world)))
-    correction = "I haven't actually done that: nothing has changed."
+    correction = "I haven't actually done that."
     assert spoken(world)[:4] == ["Yum.", "Enjoy!", "Stir it.", correction]
     seen = page.evaluate("seen")
     assert ("Yum. I've" in seen, "I've started" in seen) == (True, False)
