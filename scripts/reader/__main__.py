@@ -6,7 +6,7 @@
 
 `--refine` is quicker. It goes on from today's weights, with the files from that number on and a sample of the
 others, and learns no new words. The weights in the repository were trained in full on the files before
-50, and then refined.
+50, then refined twice and averaged with their earlier states, so these commands give similar ones only.
 """
 
 import argparse
