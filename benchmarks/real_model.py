@@ -39,7 +39,7 @@ TOOL_SYNTAX = re.compile(
 )
 # Written apart from the app's own patterns, and broader. What it finds is printed, to be read.
 CONFIRMS = re.compile(
-    r"\b(?:i(?:'ve| have|'ll| will)|has been|have been|is now|are now|is set)\b[^.?!]*"
+    r"\b(?:i(?:'ve| have(?! no\b)|'ll| will)|has been|have been|is now|are now|is set)\b[^.?!]*"
     r"\b(?:set|remind|add|start|cancel|remov|delet|mov|mark|updat|schedul|paus|extend|chang)\w*[^?]*?(?:[.!]|$)",
     re.IGNORECASE,
 )

@@ -14,7 +14,7 @@ from companion.language.folding import fold, fold_in_place
 from companion.language.talk import is_question
 from companion.language.times import read_length, read_time
 from companion.memory.rules.echoes import telling_words
-from companion.skills.fitting import LONGEST_READ, MAKERS, Things, clock_times_in, fitting_tools, says
+from companion.skills.fitting import ENDING, LONGEST_READ, MAKERS, Things, clock_times_in, fitting_tools, says
 from companion.skills.grounding import NAMED_BY
 from companion.skills.own_words import in_own_words, time_phrases
 from companion.skills.reading import Reading, read
@@ -25,8 +25,7 @@ from companion.transcript.models import Call
 
 # To the user, a reminder in ten minutes and a timer for ten minutes are the same promise.
 _RINGING = {"reminder", "timer", "focus"}
-# Actions that the same words are true of.
-_ENDING = {"cancel", "remove", "stop", "skip", "finish", "dismiss"}
+# Actions that the same words are true of, as of those that end a thing.
 _MOVING = {"move", "snooze", "correct"}
 _NUMBER = re.compile(r"\d+")
 _MAKING = {*MAKERS, "start_focus", "take_a_break_focus", "also_reminder", "jot_todo"}
@@ -112,10 +111,10 @@ def _keep_or_strike(reply: str, deeds: Deeds, *, may_act: bool) -> tuple[str, li
 
 
 def _agreed_to(reply: str, deeds: Deeds) -> list[Claim]:
-    """A yes to an order claims what fits it. That is too little to end a thing on: "please don't drop it"."""
+    """A yes to an order claims what fits it. That is too little to end a thing on."""
     if deeds.leeway.given(reply) is not Leeway.SET_SHAPES or deeds.calls or not agrees(reply):
         return []
-    tools = [name for name in changing(deeds.allowed or ()) if action_tools()[name][1] not in _ENDING]
+    tools = [name for name in changing(deeds.allowed or ()) if action_tools()[name][1] not in ENDING]
     return [Claim(reply, tuple(tools), {})] if tools else []
 
 
@@ -163,8 +162,8 @@ def _is_true_of(claimed: str, made: Request) -> bool:
     skill, action = action_tools()[claimed]
     if claimed in _MAKING:
         # "I'll remind you at five" is as true of a reminder that was moved.
-        return _are_alike(skill.name, made.skill) and made.action not in _ENDING
-    is_same = action == made.action or {action, made.action} <= _ENDING or {action, made.action} <= _MOVING
+        return _are_alike(skill.name, made.skill) and made.action not in ENDING
+    is_same = action == made.action or {action, made.action} <= ENDING or {action, made.action} <= _MOVING
     return skill.name == made.skill and is_same and claimed != "forget_memory"
 
 

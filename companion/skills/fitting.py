@@ -26,6 +26,8 @@ LONGEST_READ = 600
 THINGS_READ = 200
 # The actions that make a new thing. A skill's others need one to exist.
 MAKERS = {"set_reminder", "start_timer", "stopwatch_timer", "add_todo"}
+# The actions that end a thing.
+ENDING = {"cancel", "remove", "stop", "skip", "finish", "dismiss"}
 # For a wish that shows no more of itself.
 FOR_ANY_WISH = ["add_todo", "note_memory"]
 _TIMED = {"set_reminder", "move_reminder", "start_timer", "add_timer", "start_focus"}
@@ -95,6 +97,9 @@ def tools_to_choose_from(text: str, context: Context, things: Things) -> list[st
     chosen = [*_asked_for_by_name(text), *for_a_thing, *everyday, *new]
     if wants_an_answer(text) or not chosen:
         chosen += signed
+    # A small model reads past the "don't" of "don't tick it off yet".
+    if says(text, "holds_back"):
+        return [name for name in dict.fromkeys(chosen) if action_tools()[name][1] not in ENDING][:MOST]
     if chosen or wants_an_answer(text) or not says(text, "wants_something"):
         return list(dict.fromkeys(chosen))[:MOST]
     return [*FOR_ANY_WISH]

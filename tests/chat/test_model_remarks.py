@@ -66,8 +66,23 @@ def test_the_yes_before_a_promise_goes_with_it(hear):
     assert told == "Autumn is messy."
 
 
+@pytest.mark.parametrize(
+    ("said", "call"),
+    [
+        (
+            "Don't check off the fence yet, only half is painted",
+            ("remove_todo", {"items": "paint the fence"}),
+        ),
+        ("I might push the vet to next week, but leave it as it is", ("cancel_reminder", {"which": "vet"})),
+    ],
+)
+def test_what_the_user_says_to_leave_alone_is_not_ended(hear, user, said, call):
+    hear(said, Reply(tool_calls=[call]), "Take your time.", "Take your time.")
+    assert (user.reminders.count(), user.todos.count()) == (1, 1)
+
+
 def test_an_order_that_came_to_nothing_is_said_to_have(hear, user):
-    assert hear("Please don't drop the vet", NO_ACTION, "Sure thing!").startswith(UNCHANGED)
+    assert hear("Could the vet one be ditched, please", NO_ACTION, "Sure thing!").startswith(UNCHANGED)
     assert user.reminders.count() == 1
 
 
