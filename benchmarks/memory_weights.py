@@ -28,7 +28,7 @@ from companion.memory.rules.vectors import pack, unit
 from companion.memory.rules.weights import FOR_SENTENCES
 
 # The sets have no pins, and too few notes and plans to fit these. They keep their weights.
-BY_JUDGEMENT = {"lifted", "mentions_period", "related", "meaning_of_note", "likeness"}
+BY_JUDGEMENT = {"lifted", "mentions_period", "related", "meaning_of_note", "likeness", "kinship"}
 FOLDS, TOP, CANDIDATES = 3, 10, 150
 RIDGE = 0.6
 # The loss is that of not being among the first few, so rivals count for less than in a plain softmax.

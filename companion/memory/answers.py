@@ -22,9 +22,9 @@ MOST_ANSWERS, MAY_ANSWER = 5, 0.05
 # Each change that is found may have been changed again.
 MOST_ROUNDS = 3
 # With more doubt than this that it was ever told, there is no answer.
-MOST_DOUBT = 0.8
+MOST_DOUBT = 0.5
 # With a smaller share of the chances than this, the best answer may well be an outdated one.
-LEAST_SHARE = 0.65
+LEAST_SHARE = 0.58
 
 
 def answer(user: User, question: str, counts: Callable[[Memory], bool], exclude: Collection[int]) -> Answered:
@@ -66,7 +66,7 @@ class _Pile:
         sequels = [each for number in akin[-LATEST:] for each in self._messages.following(number, 1)]
         first = self._fetch({*akin, *sequels, *self._messages.latest(LATEST)})
         judged = judge([step_to(each, self._asked, None) for each in first])
-        chances = {each.number: its.replaces + its.adds for each, its in zip(first, judged, strict=True)}
+        chances = {each.number: its.news for each, its in zip(first, judged, strict=True)}
         likely = sorted((n for n in chances if chances[n] > MAY_ANSWER), key=lambda n: (chances[n] > 0.5, n))
         leads = {number for number in likely[-MOST_ANSWERS:] if self._counts(self.memories[number])}
         chosen = {*leads, *(number for number in chances if leads and number > min(leads))}

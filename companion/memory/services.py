@@ -99,10 +99,10 @@ def answer_to(
     return answer(user, question, counts, exclude)
 
 
-def is_an_answer(*, words: str, question: str) -> bool:
-    from companion.memory.rules.reader.tracking import answers
+def which_answer(*, texts: list[str], question: str) -> list[bool]:
+    from companion.memory.rules.reader.tracking import answering
 
-    return answers(words, question)
+    return answering(texts, question)
 
 
 def holding(

@@ -31,8 +31,9 @@ MOVED_WITHIN = timedelta(days=2)
 # How many messages back "I meant 18" can reach.
 FURTHEST_BACK = 3
 CANDIDATES = 40
-# With a smaller chance than this, the network overrules the patterns.
-UNLIKELY = 0.05
+# The network overrules the patterns with a smaller chance than the first that anything is replaced, or than
+# the second that they have the right clause.
+DOUBTFUL, UNLIKELY = 0.35, 0.05
 
 
 class Replacement(NamedTuple):
@@ -166,8 +167,7 @@ def _is_misread(amendment: Amendment, made: Replacement, text: str, now: datetim
         return False
     old, gap = made.span.of(made.memory.text), now - made.memory.at
     opinion = opinion_on(old, text, amendment.clause, seconds_later=gap.total_seconds())
-    is_vague = amendment.is_bare and amendment.force is Force.DOUBT and not atoms(amendment.claim.value)
-    return (is_vague and opinion.replaces < UNLIKELY) or (is_first and opinion.is_in_the_clause < UNLIKELY)
+    return opinion.replaces < DOUBTFUL or (is_first and opinion.is_in_the_clause < UNLIKELY)
 
 
 def _just_spoken_of(user: User, since: datetime, force: Force, before: Message | None) -> list[Memory]:

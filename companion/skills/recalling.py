@@ -1,6 +1,7 @@
 """Finds what the user told the pet, when there is no model to judge whether it answers the question."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import cast
 
 from companion.language.company import TROUBLES, asks, read_topic
@@ -13,7 +14,7 @@ from companion.memory.rules.keys import LOOSE, all_keys, cue, keys_of, owners_in
 from companion.memory.rules.spans import Span, statements
 from companion.memory.rules.timing import read_timed
 from companion.memory.rules.traits import trait_asked, traits_in
-from companion.memory.services import answer_to, holding, is_an_answer
+from companion.memory.services import answer_to, holding, which_answer
 from companion.memory.told import Answered, Told
 from companion.skills.reading import read
 from companion.skills.requests import Context
@@ -65,15 +66,18 @@ def _answer_for_its_time(question: str, context: Context) -> Answered:
 
 
 def _answer(question: str, context: Context, is_in_time: Callable[[Memory], bool]) -> Answered:
-    own = (
-        Memory.objects.filter(message=context.message).values_list("pk", flat=True) if context.message else ()
-    )
     return answer_to(
         user=context.user,
         question=question,
         counts=lambda memory: is_in_time(memory) and _is_something_told(memory, context),
-        exclude=list(own),
+        exclude=own_memories(context),
     )
+
+
+def own_memories(context: Context) -> list[int]:
+    """Those of the message that is being answered, which must not answer itself."""
+    own = Memory.objects.filter(message=context.message).values_list("pk", flat=True)
+    return list(own) if context.message else []
 
 
 def all_about(question: str, context: Context) -> list[Told]:
@@ -120,8 +124,10 @@ def time_told(question: str, context: Context) -> Told | None:
 def once_true(question: str, context: Context) -> list[Change]:
     """For "where did I live before?"."""
     rest, asks_history = cue("asks_history").subn(" ", fold(question))
-    changes = changes_of(user=context.user).filter(was_wrong=False)[:CANDIDATES] if asks_history else ()
-    return [change for change in changes if is_an_answer(words=change.words, question=rest)]
+    if not asks_history:
+        return []
+    changes = list(changes_of(user=context.user).filter(was_wrong=False)[:CANDIDATES])
+    return list(compress(changes, which_answer(texts=[each.words for each in changes], question=rest)))
 
 
 def to_forget(topic: str, context: Context) -> dict[Memory, list[Span]]:

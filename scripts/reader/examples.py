@@ -15,6 +15,8 @@ from scripts.reader.talks import Talk
 _HOUR, _DAY = 3600, 86_400
 # For each question.
 _STRANGERS = 3
+# Of those that need share no word: news, asides and chatter.
+_KINDS_OF_STRANGER = (0.55, 0.2, 0.25)
 # Shares of the readings of a conversation, and of its steps.
 _HURRIED, _CROWDED, _WITH_A_STRANGER, _ASKED_BEFORE, _SMALL_TALK_KEPT = 0.25, 0.4, 0.5, 0.05, 0.5
 
@@ -25,6 +27,8 @@ class Example(NamedTuple):
     value: range = range(0)
     # See `giveaways.py`.
     hint: float = 0
+    # The values of other facts in the statement.
+    others: tuple[range, ...] = ()
 
 
 class Examples:
@@ -35,6 +39,9 @@ class Examples:
         self.messages = [(talk, place) for talk in talks for place in range(len(talk.messages))]
         # These tell or change some other fact, which is easily taken for the thing asked about.
         self.news = [(talk, place) for talk, place in self.messages if talk.messages[place].marks]
+        # Without these, any remark after a long silence would pass for a change.
+        self.asides = [(talk, place) for talk, place in self.messages if not talk.messages[place].marks]
+        self.chatter = [(talk, place) for talk, place in self.messages if not talk.questions]
         self.holding = defaultdict(list)
         for talk, place in self.messages:
             for key in sorted(talk.messages[place].text.telling):
@@ -44,16 +51,17 @@ class Examples:
         for talk in self.talks:
             for label, question in talk.questions:
                 yield from self._asked(talk, label, question)
-            yield from self._unasked(talk)
+            if talk.questions:
+                yield from self._unasked(talk)
 
     def _asked(self, talk: Talk, label: str, question: Text) -> Iterator[Example]:
         held = None
         for statement, (_, _, marks) in zip(self._history(talk), talk.messages, strict=True):
             step, hint = step_to(statement, question, held), 0 if held else self.giveaways[question]
             if mark := marks.get(label):
-                yield Example(
-                    step, Verdict.ADDS if mark.adds and held else Verdict.REPLACES, mark.places, hint
-                )
+                verdict = Verdict.ADDS if mark.adds and held else Verdict.REPLACES
+                others = tuple(each.places for each in marks.values() if each is not mark)
+                yield Example(step, verdict, mark.places, hint, others)
                 held = Value(statement, mark.places)
             elif marks or held or self.random.random() < _SMALL_TALK_KEPT:
                 yield Example(step, hint=hint)
@@ -106,11 +114,15 @@ class Examples:
         )
 
     def _stranger(self, talk: Talk, question: Text, held: Value | None) -> Iterator[Example]:
-        """A message of another conversation, mostly one that shares a word. It changes nothing here."""
+        """A message of another conversation, often one that shares a word. It changes nothing here."""
         keys = sorted(question.telling | (held.statement.text.telling if held else set()))
         shares = self.holding.get(self.random.choice(keys)) if keys and self.random.random() < 0.35 else None
-        other, place = self.random.choice(shares or self.news)
-        if _may_be_about_the_same(talk, other):
+        (kind,) = self.random.choices((self.news, self.asides, self.chatter), _KINDS_OF_STRANGER)
+        other, place = self.random.choice(shares or kind)
+        if (
+            _may_be_about_the_same(talk, other)
+            or set() < question.telling <= other.messages[place].text.telling
+        ):
             return
         message, start = other.messages[place], held.statement if held else Statement(EMPTY, 0, 0)
         at = start.at + self.random.choice((60, 2 * _HOUR, _DAY, 9 * _DAY, 30 * _DAY))
@@ -129,8 +141,11 @@ class Examples:
 
 
 def _may_be_about_the_same(talk: Talk, other: Talk) -> bool:
+    """A stranger that does answer would teach the network to doubt the plainest facts."""
     return any(
-        2 * len(own.telling & its.telling) > len(own.telling | its.telling) or own.telling == its.telling
+        2 * len(own.telling & its.telling) > len(own.telling | its.telling)
+        or set() < own.telling <= its.telling
+        or set() < its.telling <= own.telling
         for _, own in talk.questions
         for label, its in other.questions
         if label != "-"

@@ -1,7 +1,7 @@
 """How far a question's wording alone gives away that nothing answers it.
 
 Writers put their unanswerable questions in a manner of their own. Training adds this hint to the network's
-scores, so the network gains nothing by learning that manner and has to read the statement.
+scores, so the network gains less by learning that manner and has to read the statement.
 """
 
 import numpy as np
@@ -12,6 +12,9 @@ from sklearn.model_selection import cross_val_predict
 from companion.memory.rules.reader.texts import Text
 from scripts.reader.talks import Talk
 
+# The rest is no mere manner: some things are seldom told.
+_SHARE = 0.3
+
 
 def giveaways(talks: list[Talk]) -> dict[Text, float]:
     """Log odds, with zero for a question that gives nothing away."""
@@ -21,4 +24,4 @@ def giveaways(talks: list[Talk]) -> dict[Text, float]:
     )
     model = LogisticRegression(C=2, class_weight="balanced", solver="liblinear")
     odds = cross_val_predict(model, wordings, np.array(labels) == "-", method="decision_function")
-    return dict(zip(questions, odds.tolist(), strict=True))
+    return dict(zip(questions, (_SHARE * odds).tolist(), strict=True))

@@ -4,7 +4,8 @@
 
 ` | ` parts the messages, and `+30m`, `+3h` or `+2d` lets time pass. A question follows each ` || `.
 `[a words]` marks what answers the questions labelled `a` from then on, and `[a+ words]` what does so beside
-the earlier answer. Nothing answers a question labelled `-`.
+the earlier answer. Nothing answers a question labelled `-`. A line with no question is chatter, which tells
+no lasting fact.
 """
 
 import re
@@ -36,9 +37,9 @@ class Talk(NamedTuple):
     questions: list[tuple[str, Text]]
 
 
-def talks_in(file: Path, every: int = 1) -> list[Talk]:
+def talks_in(file: Path) -> list[Talk]:
     lines = file.read_text(encoding="utf-8").splitlines()
-    return [_talk(line) for line in lines[::every] if line and not line.startswith("#")]
+    return [_talk(line) for line in lines if line and not line.startswith("#")]
 
 
 def _talk(line: str) -> Talk:

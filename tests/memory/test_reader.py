@@ -3,13 +3,14 @@
 import re
 from datetime import timedelta
 
-import numpy as np
 import pytest
 
 from companion.memory.models import Change
-from companion.memory.rules.reader.judging import WEIGHTS
+from companion.memory.rules.reader.judging import trained
 from companion.memory.rules.reader.network import shapes
+from companion.memory.rules.reader.quoting import quoted
 from companion.memory.rules.reader.texts import MOST_TOKENS, Text, nearest_part
+from companion.memory.rules.reader.tracking import Statement, Value
 from companion.memory.services import answer_to
 from scripts.reader.talks import talks_in
 
@@ -19,9 +20,9 @@ def last_answer(api, messages):
 
 
 def test_the_weights_fit_the_network():
-    with np.load(WEIGHTS) as file:
-        found = {name: file[name].shape for name in file}
-    assert shapes(found.pop("vocabulary")[0]) == found
+    vocabulary, networks = trained()
+    for weights in networks:
+        assert {name: each.shape for name, each in weights.items()} == shapes(len(vocabulary))
 
 
 def test_a_training_line_is_read_with_its_marks_and_times(tmp_path):
@@ -101,15 +102,54 @@ def test_a_note_on_somebody_or_something_else_is_no_answer(api, question):
     assert (answer["recalled"], answer["skills"]) == ([], [])
 
 
-def test_a_second_allergy_never_hides_the_first(api):
-    answer = last_answer(api, "I'm allergic to cats|I'm allergic to nuts|what am I allergic to?")
+@pytest.mark.parametrize("second", ["I'm allergic to nuts", "Turns out I'm allergic to nuts"])
+def test_a_second_allergy_never_hides_the_first(api, second):
+    answer = last_answer(api, f"I'm allergic to cats|{second}|what am I allergic to?")
     assert ("cats" in answer, "nuts" in answer) == (True, True), answer
+
+
+def test_small_talk_in_the_weeks_after_a_note_does_not_replace_it(store):
+    told = [
+        "the spare key is under the blue flowerpot",
+        "Thanks, that helped!",
+        "So tired.",
+        "You're the best!",
+    ]
+    for week, text in enumerate(told):
+        store.add(text, store.now + timedelta(weeks=week))
+    answered = answer_to(user=store.user, question="Where is the spare key?", counts=lambda _: True)
+    assert [each.words for each in answered.current] == told[:1]
+
+
+@pytest.mark.parametrize(
+    ("messages", "wanted", "other"),
+    [
+        ("piano is on Monday and therapy is Thursday|what day is therapy?", "Thursday", "Monday"),
+        (
+            "I put tomatoes in the greenhouse and garlic in the raised bed|what's in the raised bed?",
+            "garlic",
+            "tomato",
+        ),
+        ("支付项目是大刘负责，会员那块归婷婷|支付项目谁负责", "大刘", "婷婷"),
+    ],
+)
+def test_of_two_facts_in_one_breath_only_the_one_asked_for_is_quoted(api, messages, wanted, other):
+    answer = last_answer(api, messages)
+    assert (wanted in answer, other in answer) == (True, False), answer
+
+
+def test_a_list_is_quoted_whole():
+    told = Text("I can't eat peanuts, shellfish and eggs")
+    assert quoted(Value(Statement(told, 0, 0), range(4, 5)), Text("what can't I eat?")) == told.typed
 
 
 @pytest.mark.parametrize(
     "messages",
     [
         "my phone's with Vodafone|no signal in my own kitchen",
+        "remember that the stopcock is behind the panel|the insurance people actually got in touch first",
+        "remember that the brand font is Cormorant|My trial ends soon. Three days from now at 10am, it does",
+        "我的工号是20817|刚帮小刘提了个单，他工号31954，老是输错",
         "我的相机是富士的|拍婚礼借了台索尼，已经还回去了",
     ],
 )

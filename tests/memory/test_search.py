@@ -78,6 +78,18 @@ def test_a_question_prefers_another_word_for_the_same_thing(store, text, other, 
     assert store.recall(query)[0] == text
 
 
+@pytest.mark.parametrize(
+    ("akin", "other", "said"),
+    [
+        ("Sam enjoyed the sushi", "Sam enjoyed the chess", "Do you know how Sam enjoyed the pizza?"),
+        ("小明很喜欢饺子", "小明很喜欢围棋", "你知道小明今天有多喜欢那个披萨吗？"),
+    ],
+)
+def test_of_notes_with_the_same_words_the_one_on_a_like_thing_comes_first(store, akin, other, said):
+    store.add_all(akin, other)
+    assert store.recall(said) == [akin, other]
+
+
 def test_another_word_is_second_best_and_no_keyword(store):
     store.add_all("The sofa is green", "The couch is brown")
     assert store.search("Where is the sofa?") == ["The sofa is green", "The couch is brown"]

@@ -17,6 +17,7 @@ from companion.memory.rules.signals import (
     circumstance_signals,
     closeness,
     context_signals,
+    kinship,
     likeness,
     meaning_signals,
     scaled,
@@ -96,12 +97,14 @@ def shortlist(index: Index, request: Request, meaning: Meaning | None) -> Shortl
         context = context_signals(layout, matches, own, rows)
         scores = _weighted(context, table, scores)
     scores = _after_statements(scores, requests)
-    # A model's embeddings already know which notes are alike.
-    if not query.is_keywords and (meaning is None or meaning.trust < 1):
+    if not query.is_keywords:
         leaders = rows[_best_first(scores)[:_LEADERS]]
         if not np.count_nonzero(layout.facts["is_turn"][leaders]):
-            context["likeness"] = likeness(index, leaders, allowed)[rows] * ~requests
-            scores += table["likeness"] * context["likeness"]
+            of_notes: Signals = {"kinship": kinship(index, query, rows) * ~requests}
+            # A model's embeddings already know which notes are alike.
+            if meaning is None or meaning.trust < 1:
+                of_notes["likeness"] = likeness(index, leaders, allowed)[rows] * ~requests
+            scores, context = _weighted(of_notes, table, scores), context | of_notes
     return Shortlist(rows, scores, signals, context)
 
 

@@ -1,12 +1,14 @@
 """The evidence that each memory is the one wanted, by kind. Every signal is between 0 and 1."""
 
 from collections import Counter
+from math import log
 
 import numpy as np
 
 from companion.memory.rules.index import Index
 from companion.memory.rules.layout import Layout, Mask, Rows, Signal
 from companion.memory.rules.matches import Matches
+from companion.memory.rules.other_words import circles_of
 from companion.memory.rules.periods import Period
 from companion.memory.rules.query import Query
 from companion.memory.rules.terms import is_filler
@@ -20,6 +22,8 @@ _FADE_AFTER, _FADE_BEFORE = 7 * _DAY, 2 * _DAY
 _LONGEST_MENTION = 32 * _DAY
 _MOST_BORROWED_TERMS = 60
 _TURNS_BACK, _TURNS_AHEAD = 4, 2
+# So that a note in a single circle does not match it perfectly.
+_FEW_CIRCLES = 10
 # The cosine of unrelated texts differs by model, so it is estimated from the memories, starting from this.
 _USUAL_COSINE, _USUAL_COSINE_VOTES = 0.15, 2
 
@@ -72,6 +76,25 @@ def likeness(index: Index, rows: Rows, allowed: Mask) -> Signal:
     scores = scaled(scores)
     scores[rows] = 1
     return scores
+
+
+def kinship(index: Index, query: Query, rows: Rows) -> Signal:
+    """How far each of these few notes moves in the query's circles, as a picnic does in those of a pizza."""
+    wanted = Counter(circle for term in query.telling for circle in circles_of(term))
+    if not wanted:
+        return np.zeros(len(rows), np.float32)
+    held = [
+        Counter(circle for term in index.postings.terms_of(slot) for circle in circles_of(term))
+        for slot in index.layout.slots[rows].tolist()
+    ]
+    spread = Counter(circle for circles in held for circle in circles)
+    worth = {circle: log((len(rows) + 1) / (count + 0.5)) ** 2 for circle, count in spread.items()}
+    cosines = [
+        sum(worth[circle] * (count * wanted[circle]) ** 0.5 for circle, count in circles.items())
+        / (sum(worth[circle] * count for circle, count in circles.items()) + _FEW_CIRCLES) ** 0.5
+        for circles in held
+    ]
+    return scaled(np.array(cosines, np.float32))
 
 
 def closeness(index: Index, meaning: Vector, allowed: Mask) -> Signal:

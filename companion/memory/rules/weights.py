@@ -13,7 +13,8 @@ FOR_SENTENCES = {
     "conversation": 0.7,
     "best_in_conversation": 1.2,
     "related": 0.7,
-    "likeness": 4.0,
+    "likeness": 3.0,
+    "kinship": 3.0,
     "lifted": 0.5,
     "opens": 0.9,
     "about_oneself": 0.3,
@@ -28,7 +29,7 @@ FOR_SENTENCES = {
     "mentions_period": 0.7,
     "meaning": 0.8,
     "meaning_around": 0.9,
-    "meaning_of_note": 3.0,
+    "meaning_of_note": 4.5,
     "meaning_of_conversation": 1.3,
 }
 # Someone who types a word or two wants the memories that hold them, and no guesswork about context.

@@ -19,7 +19,15 @@ from companion.profile.rules.findings import Kind
 from companion.profile.rules.questions import read_question
 from companion.profile.services import answer_from_profile, describe_fact, take_back, take_in, what_overtook
 from companion.reminders.wording import say_time
-from companion.skills.recalling import all_about, answer, last_told, once_true, time_told, to_forget
+from companion.skills.recalling import (
+    all_about,
+    answer,
+    last_told,
+    once_true,
+    own_memories,
+    time_told,
+    to_forget,
+)
 from companion.skills.requests import Answer, Context, Json
 from companion.skills.running import CHANGES_KEPT
 from companion.skills.skill import Skill
@@ -156,11 +164,8 @@ def _is_known(context: Context, said: str) -> bool:
 
 def _searched(context: Context, words: str) -> Answer | None:
     """For a model, which can judge for itself what answers the question."""
-    own = (
-        Memory.objects.filter(message=context.message).values_list("pk", flat=True) if context.message else ()
-    )
     found = recall_for_prompt(
-        user=context.user, query=words, now=context.now, top_k=LISTED, exclude=list(own)
+        user=context.user, query=words, now=context.now, top_k=LISTED, exclude=own_memories(context)
     )
     local = context.user.clock.local
     items = [f"{local(each.at):%Y-%m-%d} {each.speaker}: {each.current_text}" for each, _ in found]

@@ -8,7 +8,8 @@ import numpy as np
 from companion.language import packs
 from companion.language.folding import fold
 from companion.memory.rules.index import Index
-from companion.memory.rules.reader.lexicon import Sense, Tie, lexicon
+from companion.memory.rules.meanings import Sense, Tie
+from companion.memory.rules.reader.lexicon import lexicon
 from companion.memory.rules.reader.texts import Text
 from companion.memory.rules.terms import is_filler, terms
 

@@ -1,4 +1,4 @@
-"""Applies the trained network to some steps."""
+"""Applies the trained networks to some steps, and takes the mean of their chances."""
 
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,8 @@ from companion.memory.rules.reader.steps import Encoder, Step, stacked
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 _LONGEST_VALUE = 12
+# Training marks only the values that are asked for, so even odds would be too strict.
+_OF_ANOTHER_FACT = -1
 
 
 class Judgement(NamedTuple):
@@ -19,6 +21,12 @@ class Judgement(NamedTuple):
     adds: float
     # By first and last place in the statement, the chance that those words are the value.
     spans: Array
+    # The places of the other values that the statement gives.
+    others: frozenset[int]
+
+    @property
+    def news(self) -> float:
+        return self.replaces + self.adds
 
     @property
     def value(self) -> range:
@@ -27,26 +35,41 @@ class Judgement(NamedTuple):
 
 
 @cache
-def trained() -> tuple[dict[str, int], dict[str, Array]]:
+def trained() -> tuple[dict[str, int], list[dict[str, Array]]]:
+    """The vocabulary, and the weights of each network. In the file, the first axis parts the networks."""
     with np.load(WEIGHTS) as file:
-        vocabulary = {name: number for number, name in enumerate(file["vocabulary"].tolist())}
-        return vocabulary, {name: file[name].astype(np.float32) for name in file if name != "vocabulary"}
+        arrays = dict(file)
+    vocabulary = {name: number for number, name in enumerate(arrays.pop("vocabulary").tolist())}
+    return vocabulary, [
+        {name: each[number].astype(np.float32) for name, each in arrays.items()}
+        for number in range(len(arrays["words"]))
+    ]
 
 
 def judge(steps: list[Step]) -> list[Judgement]:
     if not steps:
         return []
-    vocabulary, weights = trained()
+    vocabulary, networks = trained()
     rows = list(map(Encoder(vocabulary).rows, steps))
-    verdicts, edges = score(weights, stacked(rows, max(map(len, rows))))
+    batch = stacked(rows, max(map(len, rows)))
+    verdicts, edges = (
+        np.stack(each, 1) for each in zip(*(score(each, batch) for each in networks), strict=True)
+    )
     return [
-        Judgement(
-            float(_chances(its_verdicts)[Verdict.REPLACES]),
-            float(_chances(its_verdicts)[Verdict.ADDS]),
-            _spans(its_edges[len(its_rows) - len(step.statement.keys) : len(its_rows)]),
-        )
+        _judgement(its_verdicts, its_edges[:, len(its_rows) - len(step.statement.keys) : len(its_rows)])
         for step, its_rows, its_verdicts, its_edges in zip(steps, rows, verdicts, edges, strict=True)
     ]
+
+
+def _judgement(verdicts: Array, edges: Array) -> Judgement:
+    """Both are by network."""
+    chances = np.mean(list(map(_chances, verdicts)), 0)
+    return Judgement(
+        float(chances[Verdict.REPLACES]),
+        float(chances[Verdict.ADDS]),
+        np.mean(list(map(_spans, edges)), 0),
+        frozenset(np.flatnonzero(edges[..., 2].mean(0) > _OF_ANOTHER_FACT).tolist()),
+    )
 
 
 def _spans(edges: Array) -> Array:

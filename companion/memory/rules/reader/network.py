@@ -28,7 +28,8 @@ class Verdict(IntEnum):
 
 
 class Scores(NamedTuple):
-    """Logits: of each verdict, and for each token, of a value starting and of its ending there."""
+    """Logits: of each verdict, and for each token, that the value starts there, that it ends there, and that
+    the token is of another fact's value."""
 
     verdicts: Array
     edges: Array
@@ -42,7 +43,7 @@ def shapes(words: int) -> dict[str, tuple[int, ...]]:
         "bits": (len(_COLUMNS), WIDTH),
         **{f"{name}{number}": shape for number in range(len(REACHES)) for name, shape in layer.items()},
         "verdicts": (2 * WIDTH, len(Verdict)),
-        "edges": (WIDTH, 2),
+        "edges": (WIDTH, 3),
     }
 
 

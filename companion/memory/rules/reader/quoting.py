@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from companion.language.folding import has_chinese
+from companion.language.folding import fold_in_place, has_chinese
 from companion.memory.rules.reader.texts import Bearing, Text
 from companion.memory.rules.reader.tracking import Value
-from companion.memory.rules.spans import Span, clauses, statements, trimmed
+from companion.memory.rules.spans import Span, clauses, statements, trimmed, words
 
 _RIVAL = Bearing.SAME_SORT | Bearing.SAME_KIND
 
@@ -16,16 +16,42 @@ def quoted(value: Value, question: Text, replaced: Sequence[Value] = ()) -> str:
     around = _covering(statements(typed), span)
     own = _covering(clauses(typed), span)
     old = {place for each in replaced for place in _naming(each, value, question)}
-    bearings = text.bearings_on(text.offered_by(value.places))
-    rivals = old | {place for place, bearing in enumerate(bearings) if bearing & _RIVAL}
     others = [each for each in clauses(typed) if each.overlaps(around) and not each.overlaps(own)]
-    kept = [each for each in others if rivals.isdisjoint(text.places_in(each))]
-    cut = _short_of([text.spans[place] for place in old], span, own, typed)
+    kept = [each for each in others if not _misleads(text.places_in(each), value, old)]
+    cut = _short_of([*(text.spans[place] for place in old), *_borders(value, own)], span, own, typed)
     if kept == others and cut == own:
         return Span(min(around.start, own.start), max(around.end, own.end)).of(typed)
     shown = {each: each.of(typed) for each in kept}
     shown[own] = "…" * (cut.start > own.start) + cut.of(typed) + "…" * (cut.end < own.end)
     return ("，" if has_chinese(typed) else ", ").join(shown[each] for each in sorted(shown))
+
+
+def _misleads(clause: range, value: Value, old: set[int]) -> bool:
+    """Whether it holds what could be taken for the answer. The rest of a list does not, nor "at 4pm"."""
+    text = value.statement.text
+    bearings = text.bearings_on(text.offered_by(value.places))
+    telling = [place for place in clause if text.keys[place] in text.telling]
+    if not old.isdisjoint(clause) or (len(telling) > 1 and not value.others.isdisjoint(clause)):
+        return True
+    joints = {place for joint in _joints(text) for place in text.places_in(joint)}
+    is_listed = all(bearings[place] & _RIVAL == Bearing.SAME_KIND for place in set(clause) - joints)
+    return any(bearings[place] & _RIVAL for place in clause) and not is_listed
+
+
+def _borders(value: Value, clause: Span) -> list[Span]:
+    """Each "and" between the value and that of another fact: "Tom has the drill and Jo has the ladder"."""
+    text = value.statement.text
+    own = text.span_of(value.places)
+    others = [text.spans[place] for place in value.others if text.spans[place].overlaps(clause)]
+    return [
+        joint
+        for joint in _joints(text)
+        if any(min(own, other).end <= joint.start < max(own, other).start for other in others)
+    ]
+
+
+def _joints(text: Text) -> list[Span]:
+    return [Span(*each.span()) for each in words("list_joint").finditer(fold_in_place(text.typed))]
 
 
 def _covering(parts: list[Span], span: Span) -> Span:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.memory.rules.reader.lexicon import Tie
+from companion.memory.rules.meanings import Tie
 from companion.memory.rules.reader.texts import LOOKS, Text
 
 # In seconds, and in messages.
 _GAPS, _DISTANCES = (900, 12 * 3600, 3 * 86_400), (2, 3, 5)
 PADDING, UNKNOWN = "(none)", "(unknown)"
-# A token's row: its word, two kinds that it is of, one that it names, its part, its looks and five bearings.
-NAMED, PART, COLUMNS = 4, 4, 11
+# A token's row: its word, two kinds that it is of, one that it names, its ending, its part, its looks and
+# five bearings.
+NAMED, PART, COLUMNS = 5, 5, 12
 QUESTION, HELD, BEFORE, STATEMENT = range(4)
 IS_THE_VALUE = 1 << LOOKS
 
@@ -35,12 +36,12 @@ class Step(NamedTuple):
 
 
 def names_in(text: Text) -> list[list[str]]:
-    """For each token, the word and the kinds that the network may have learnt."""
+    """For each token, the word, the kinds and the ending that the network may have learnt."""
     rows = []
-    for word, senses in zip(text.words, text.senses, strict=True):
+    for word, senses, ending in zip(text.words, text.senses, text.endings, strict=True):
         kinds = [f"({each.group})" for each in senses if each.tie is Tie.MEMBER]
         named = [f"({each.group}?)" for each in senses if each.tie is Tie.NAMES]
-        rows.append([word, *[*kinds, PADDING, PADDING][:2], [*named, PADDING][0]])
+        rows.append([word, *[*kinds, PADDING, PADDING][:2], [*named, PADDING][0], f"(-{ending})"])
     return rows
 
 
@@ -54,7 +55,7 @@ def openings(step: Step) -> list[list[str]]:
     is_asked = bool(step.question.keys)
     notes = [[], held if step.held.keys else [], before if step.before.keys else [], []]
     return [
-        [f"(part {part})", *[*noted, PADDING, PADDING][:2], f"(asked {is_asked:d})"]
+        [f"(part {part})", *[*noted, PADDING, PADDING][:2], f"(asked {is_asked:d})", PADDING]
         for part, noted in enumerate(notes)
     ]
 
@@ -62,12 +63,12 @@ def openings(step: Step) -> list[list[str]]:
 class Encoder:
     def __init__(self, vocabulary: Mapping[str, int]) -> None:
         self._vocabulary = vocabulary
-        self._fixed: dict[Text, NDArray[np.int32]] = {}
+        self._fixed: dict[Text, NDArray[np.uint16]] = {}
 
-    def rows(self, step: Step) -> NDArray[np.int32]:
+    def rows(self, step: Step) -> NDArray[np.uint16]:
         texts = (step.question, step.held, step.before, step.statement)
         offers = [text.offered for text in texts] + [step.held.offered_by(step.value)]
-        rows = np.zeros((sum(len(text.keys) + 1 for text in texts), COLUMNS), np.int32)
+        rows = np.zeros((sum(len(text.keys) + 1 for text in texts), COLUMNS), np.uint16)
         start = 0
         for part, (text, opening) in enumerate(zip(texts, openings(step), strict=True)):
             own = rows[start : (start := start + len(text.keys) + 1)]
@@ -82,10 +83,12 @@ class Encoder:
                 own[step.value.start + 1 : step.value.stop + 1, PART + 1] |= IS_THE_VALUE
         return rows
 
-    def _fixed_columns(self, text: Text) -> NDArray[np.int32]:
+    def _fixed_columns(self, text: Text) -> NDArray[np.uint16]:
         if text not in self._fixed:
             rows = zip(names_in(text), text.looks, strict=True)
-            self._fixed[text] = np.array([[*self._numbers(names), 0, look] for names, look in rows], np.int32)
+            self._fixed[text] = np.array(
+                [[*self._numbers(names), 0, look] for names, look in rows], np.uint16
+            )
         return self._fixed[text]
 
     def _numbers(self, names: list[str]) -> list[int]:
@@ -93,8 +96,8 @@ class Encoder:
         return [known.get(names[0], known[UNKNOWN]), *(known.get(name, 0) for name in names[1:])]
 
 
-def stacked(steps: list[NDArray[np.int32]], length: int) -> NDArray[np.int32]:
-    batch = np.zeros((len(steps), length, COLUMNS), np.int32)
+def stacked(steps: list[NDArray[np.uint16]], length: int) -> NDArray[np.uint16]:
+    batch = np.zeros((len(steps), length, COLUMNS), np.uint16)
     for padded, rows in zip(batch, steps, strict=True):
         padded[: len(rows)] = rows
     return batch

@@ -8,7 +8,8 @@ from enum import IntFlag, auto
 from companion.language import packs
 from companion.language.folding import fold_in_place
 from companion.memory.rules.claims import Sort, atoms
-from companion.memory.rules.reader.lexicon import LONGEST_PHRASE, TOKEN, Sense, Tie, key_of, lexicon
+from companion.memory.rules.meanings import Sense, Tie
+from companion.memory.rules.reader.lexicon import LONGEST_PHRASE, TOKEN, key_of, lexicon
 from companion.memory.rules.spans import Span, clauses, words
 from companion.memory.rules.terms import is_filler, stem, terms
 
@@ -49,8 +50,10 @@ class Text:
         self.typed, folded = typed, fold_in_place(typed)
         found = list(TOKEN.finditer(folded))[:MOST_TOKENS]
         self.spans = [Span(*each.span()) for each in found]
-        self.words = [_shape(each[0]) for each in found]
         self.keys = [key_of(each[0]) for each in found]
+        self.words = list(map(_shape, self.keys))
+        # They tell the tense, even of a word that was never learnt.
+        self.endings = [each[0][-2:] if each[0][3:].isalpha() else "" for each in found]
         self.senses: list[list[Sense]] = [[] for _ in found]
         # For each token, a bit for each of `LOOKS`.
         self.looks = [_look(span.of(typed), key) for span, key in zip(self.spans, self.keys, strict=True)]

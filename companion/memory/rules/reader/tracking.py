@@ -19,6 +19,8 @@ _MOST_READINGS, _SLIGHT = 3, 0.02
 _NEAR, _FEW = 3, 5
 # In a longer one, a smaller chance than this counts as none.
 _NOISE = 0.2
+# With a smaller chance than this, an allergy that is named again stands.
+_TAKEN_BACK = 0.2
 
 
 class Statement(NamedTuple):
@@ -34,6 +36,8 @@ class Statement(NamedTuple):
 class Value(NamedTuple):
     statement: Statement
     places: range
+    # Where the statement gives values of other facts.
+    others: frozenset[int] = frozenset()
 
     @property
     def words(self) -> str:
@@ -71,7 +75,8 @@ def readings_of(question: Text, statements: Sequence[Statement]) -> list[Reading
         for (chance, current, replaced), step, judged in zip(readings, steps, judge(steps), strict=True):
             if not 0 < step.messages_since_held <= _NEAR:
                 judged = _among(len(statements), judged)
-            new, (replaces, adds) = Value(statement, judged.value), _guarded(judged, statement.text, current)
+            new = Value(statement, judged.value, judged.others)
+            replaces, adds = _guarded(judged, statement.text, current)
             grown += [
                 Reading(chance * (1 - replaces - adds), current, replaced),
                 Reading(chance * replaces, (new,), (*replaced, *current)),
@@ -81,18 +86,20 @@ def readings_of(question: Text, statements: Sequence[Statement]) -> list[Reading
     return readings
 
 
-def answers(words: str, question: str) -> bool:
+def answering(texts: Sequence[str], question: str) -> list[bool]:
+    """For each, whether it answers the question by itself."""
     asked = nearest_part(question, EMPTY)
-    return bool(readings_of(asked, [Statement(nearest_part(words, asked), 0, 0)])[0].current)
+    steps = [step_to(Statement(nearest_part(each, asked), 0, 0), asked, None) for each in texts]
+    judged = iter(judge([step for step in steps if step.statement.keys]))
+    return [bool(step.statement.keys) and next(judged).news > 0.5 for step in steps]
 
 
 def _among(count: int, judged: Judgement) -> Judgement:
     """The slight chances of many statements would add up to a false answer, so each counts for less."""
-    news = judged.replaces + judged.adds
-    if count > _FEW and news < _NOISE:
+    if count > _FEW and judged.news < _NOISE:
         return judged._replace(replaces=0, adds=0)
     odds = min(1, _FEW / count) ** 0.5
-    scale = odds / (1 - news + odds * news)
+    scale = odds / (1 - judged.news + odds * judged.news)
     return judged._replace(replaces=scale * judged.replaces, adds=scale * judged.adds)
 
 
@@ -103,11 +110,11 @@ def _guarded(judged: Judgement, new: Text, current: tuple[Value, ...]) -> tuple[
         return judged.replaces, judged.adds
     if not keys_of(new.typed) & _ALLERGIC:
         return 0, judged.adds
-    news = judged.replaces + judged.adds
+    news = judged.news
     if not all(keys_of(new.typed) & keys_of(each.words) for each in lasting):
         return 0, news
     # "It's eggs I react to, crab is fine" may well take it back, and then the old one must not be told.
-    return (judged.replaces / news, judged.adds / news) if news > _NOISE else (0, 0)
+    return (judged.replaces / news, judged.adds / news) if news > _TAKEN_BACK else (0, 0)
 
 
 def _merged(readings: list[Reading]) -> list[Reading]:
