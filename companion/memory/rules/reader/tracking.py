@@ -16,7 +16,7 @@ _ALLERGIC = keys_of("allergic")
 # How many readings are followed at once, and the chance under which one is given up.
 _MOST_READINGS, _SLIGHT = 3, 0.02
 # In messages: how far a change can be from what it changes and still follow on, and a short history.
-_NEAR, _FEW = 3, 5
+_NEAR, _FEW = 3, 12
 # In a longer one, a smaller chance than this counts as none.
 _NOISE = 0.2
 # With a smaller chance than this, an allergy that is named again stands.
