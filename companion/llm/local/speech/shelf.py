@@ -49,7 +49,9 @@ def in_folder(folder: Path) -> Shelf:
         places = [folder, *sorted(folder.iterdir())]
     except (OSError, ValueError):
         return Shelf()
-    voices = (voice for place in places for voice in _voices_in(place))
+    # A copy of another Companion's downloads has each voice further down, under the hub's path.
+    fetched = (voice.files[0].path(voice.folder(folder)).parent for voice in VOICES)
+    voices = (voice for place in dict.fromkeys([*places, *fetched]) for voice in _voices_in(place))
     return Shelf(next(filter(_is_whisper, places), None), tuple(voices))
 
 
