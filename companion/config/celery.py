@@ -22,7 +22,7 @@ SECONDS_BETWEEN = {
     "companion.discussions.tasks.scan": 4,
     **({} if settings.REDIS_URL else {"companion.lifecycle.tasks.announce_access_changes": 15}),
     "companion.lifecycle.tasks.finish_long_work": 15,
-    "companion.runtime.tasks.catch_up_with_the_clock": 15,
+    "companion.runtime.tasks.catch_up_with_the_clock": 60,
     "companion.memory.tasks.embed_pending": 5 if settings.COMPANION_EMBED else 30,
 }
 SLOW_TASKS = (
@@ -40,8 +40,8 @@ def make_app() -> Celery:
     celery = Celery("companion", set_as_current=False)
     celery.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
-        # The memory broker is polled; by default a task would wait up to a second.
-        broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
+        # The memory broker is polled: by default a task would wait up to a second, and each poll costs battery.
+        broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.5},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         task_ignore_result=True,
