@@ -195,6 +195,23 @@ def test_only_a_little_markdown_is_drawn_and_all_else_stays_text(page):
     assert drawn == list(cases.values())
 
 
+def test_the_chat_stays_at_its_end_when_a_reply_comes_as_a_notice_shortens_it(page):
+    gap = page.evaluate("""async () => {
+        const scroller = document.querySelector("#log-scroller");
+        const drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+        const reply = (id) => document.body.dispatchEvent(new CustomEvent("companion:message", {
+            detail: { id, kind: "reply", text: "purr ".repeat(600), at: new Date().toISOString() },
+        }));
+        reply(9001);
+        await drawn();
+        scroller.style.maxHeight = `${scroller.clientHeight - 120}px`;
+        reply(9002);
+        await drawn();
+        return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+    }""")
+    assert gap < 2
+
+
 def test_a_hidden_page_notifies_of_a_reminder(page):
     page.evaluate(HIDE)
     page.api.post("/api/reminders", json={"text": "<b>tea</b>", "at": datetime.now(UTC).isoformat()})

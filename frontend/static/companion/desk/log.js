@@ -21,6 +21,8 @@ let messages = [];
 /** The row after the last message: a reply being written, or why there is none. */
 let tail = make("li");
 let streamed = "";
+/** The height of the chat when it was last drawn. */
+let drawnHeight = 0;
 
 /** @param {Message} message */
 function noteOn({ kind, snubbed, stopped }) {
@@ -61,10 +63,13 @@ function rows(message, previous) {
   return [...(isAfterGap ? [make("li", { className: "stamp" }, shortTime(message.at))] : []), row(message)];
 }
 
+/** Something that has only just made the chat shorter does not count as scrolling back. @param {HTMLElement} scroller */
+const isAtEnd = (scroller) => scroller.scrollHeight - scroller.scrollTop - Math.max(drawnHeight, scroller.clientHeight) < NEAR_THE_END_PX;
+
 /** Follows the conversation, unless the user has scrolled back to read. @param {() => void} change */
 function following(change) {
   const scroller = find("#log-scroller");
-  const wasAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_THE_END_PX;
+  const wasAtEnd = isAtEnd(scroller);
   change();
   find("#suggestions").hidden = messages.some(({ kind }) => kind === "user");
   if (wasAtEnd) scroller.scrollTop = scroller.scrollHeight;
@@ -123,10 +128,9 @@ async function loadEarlier() {
 /** What appears around the chat, such as a timer, makes it shorter. Its end then stays in view. */
 function keepTheEndInView() {
   const scroller = find("#log-scroller");
-  let height = scroller.clientHeight;
   new ResizeObserver(() => {
-    if (scroller.scrollHeight - scroller.scrollTop - height < NEAR_THE_END_PX) scroller.scrollTop = scroller.scrollHeight;
-    height = scroller.clientHeight;
+    if (isAtEnd(scroller)) scroller.scrollTop = scroller.scrollHeight;
+    drawnHeight = scroller.clientHeight;
   }).observe(scroller);
 }
 
