@@ -84,7 +84,7 @@ def fitting_tools(text: str, context: Context, things: Things) -> list[str]:
             scores[name] = 2 * is_called + _evidence(name, skill.name, things, named, follows, has)
     best = max(scores.values(), default=0)
     ranked = sorted(scores, key=lambda name: -scores[name])
-    return [name for name in ranked if scores[name] >= LEAST and scores[name] > best - 0.5][:MOST]
+    return _allowed_by(text, [name for name in ranked if scores[name] >= LEAST and scores[name] > best - 0.5])
 
 
 def tools_to_choose_from(text: str, context: Context, things: Things) -> list[str]:
@@ -97,11 +97,8 @@ def tools_to_choose_from(text: str, context: Context, things: Things) -> list[st
     chosen = [*_asked_for_by_name(text), *for_a_thing, *everyday, *new]
     if wants_an_answer(text) or not chosen:
         chosen += signed
-    # A small model reads past the "don't" of "don't tick it off yet".
-    if says(text, "holds_back"):
-        return [name for name in dict.fromkeys(chosen) if action_tools()[name][1] not in ENDING][:MOST]
-    if chosen or wants_an_answer(text) or not says(text, "wants_something"):
-        return list(dict.fromkeys(chosen))[:MOST]
+    if chosen or wants_an_answer(text) or says(text, "holds_back") or not says(text, "wants_something"):
+        return _allowed_by(text, chosen)
     return [*FOR_ANY_WISH]
 
 
@@ -121,6 +118,12 @@ def clock_times_in(text: str) -> list[str]:
     """Those that name an hour, and not only a day or a length."""
     an_hour = packs.pattern("tool_signs", "an_hour")
     return [each for each in time_phrases(text) if an_hour.search(fold(each)) and not read_length(each)]
+
+
+def _allowed_by(text: str, names: list[str]) -> list[str]:
+    """A small model reads past the "don't" of "don't tick it off yet"."""
+    barred = ENDING if says(text, "holds_back") else set()
+    return [name for name in dict.fromkeys(names) if action_tools()[name][1] not in barred][:MOST]
 
 
 def _asked_for_by_name(text: str) -> list[str]:

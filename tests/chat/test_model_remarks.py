@@ -7,6 +7,7 @@ import time_machine
 
 from companion.chat.sorting import as_offered
 from companion.llm import ToolCall
+from companion.todos.services import todos_of
 from tests.support.model_server import Reply
 
 NO_ACTION = '{"action": "small_talk"}'
@@ -79,6 +80,18 @@ def test_the_yes_before_a_promise_goes_with_it(hear):
 def test_what_the_user_says_to_leave_alone_is_not_ended(hear, user, said, call):
     hear(said, Reply(tool_calls=[call]), "Take your time.", "Take your time.")
     assert (user.reminders.count(), user.todos.count()) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("Don't tick off paint the fence on my list, it isn't done", "I've ticked off paint the fence."),
+        ("Don't cancel the vet reminder, it may still be on", "I've cancelled the vet reminder."),
+    ],
+)
+def test_a_claim_to_have_ended_it_is_struck_and_not_made_true(hear, user, said, written):
+    assert written not in hear(said, written, written)
+    assert (user.reminders.count(), todos_of(user=user).count()) == (1, 1)
 
 
 def test_an_order_that_came_to_nothing_is_said_to_have(hear, user):
