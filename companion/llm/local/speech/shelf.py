@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.llm.local.speech.catalogue import OFFERS, VOICES
+from companion.llm.local.speech.catalogue import OFFERS, VOICES, Offer
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,19 @@ def in_folder(folder: Path) -> Shelf:
     except (OSError, ValueError):
         return Shelf()
     # A copy of another Companion's downloads has each voice further down, under the hub's path.
-    fetched = (voice.files[0].path(voice.folder(folder)).parent for voice in VOICES)
+    fetched = (_fetched(voice, folder).path.parent for voice in VOICES)
     voices = (voice for place in dict.fromkeys([*places, *fetched]) for voice in _voices_in(place))
     return Shelf(next(filter(_is_whisper, places), None), tuple(voices))
 
 
 def downloaded(downloads: Path, recogniser: str) -> Shelf:
     offer = OFFERS.get(recogniser)
-    voices = (
-        Voice(voice.files[0].path(voice.folder(downloads)), voice.name[:2])
-        for voice in VOICES
-        if voice.is_whole(downloads)
-    )
+    voices = (_fetched(voice, downloads) for voice in VOICES if voice.is_whole(downloads))
     return Shelf(offer.folder(downloads) if offer and offer.is_whole(downloads) else None, tuple(voices))
+
+
+def _fetched(offer: Offer, downloads: Path) -> Voice:
+    return Voice(offer.files[0].path(offer.folder(downloads)), offer.name[:2])
 
 
 def _is_whisper(folder: Path) -> bool:
