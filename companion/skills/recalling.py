@@ -76,8 +76,9 @@ def _answer(question: str, context: Context, is_in_time: Callable[[Memory], bool
 
 def own_memories(context: Context) -> list[int]:
     """Those of the message that is being answered, which must not answer itself."""
-    own = Memory.objects.filter(message=context.message).values_list("pk", flat=True)
-    return list(own) if context.message else []
+    if context.message is None:
+        return []
+    return list(Memory.objects.filter(message=context.message).values_list("pk", flat=True))
 
 
 def all_about(question: str, context: Context) -> list[Told]:

@@ -24,6 +24,16 @@ def test_only_a_whole_yes_or_no_confirms(answer, texts):
             "what a day|when I was small|I did it|没什么|我什么都吃|不知道怎么办",
         ),
         (
+            talk.is_question,
+            "how often do I water it|whose car is that|when am I off|how late was the train",
+            "how cool is that|did it at 11 today|did it! new job",
+        ),
+        (
+            talk.is_question,
+            "我有几块奖牌|我学了几年|年假还剩几天|我的车多长|我是早班还是晚班|我吃不吃辣|快递到了没|我的职业是",
+            "买了几个苹果|好几天没睡|这几天很忙|钥匙在茶几上|多大点事|还是算了|他动不动就生气|还没想好去不去",
+        ),
+        (
             talk.is_greeting,
             "Hi!|hello there 👋|good morning|你好呀|早安~",
             "hi, my build broke|history|早就说了",

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from companion.brain.lines import lines_in
 from companion.language import packs
 from companion.language.guessing.model import LABELS, NO_SKILL, trained_weights, weights_file
 from companion.language.guessing.train import train
@@ -41,6 +42,32 @@ def test_a_guess_at_the_agenda_shows_the_day_that_was_named(desk):
     reply = desk.api.say("am I tied up on Thursday afternoon")["text"]
     assert "see the vet" in reply
     assert "swim" not in reply
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"),
+    [
+        ("where is my vet appointment", "see the vet"),
+        ("who am I meeting on Friday?", "swim"),
+        ("what time is my dentist appointment?", None),
+        ("who am I meeting on Saturday?", None),
+        ("体检是哪天", None),
+    ],
+)
+def test_a_question_about_one_thing_gets_that_thing_or_no_answer(desk, question, shown):
+    desk.api.say("remind me on Thursday at 3pm to see the vet")
+    desk.api.say("remind me on Friday at 3pm to swim")
+    reply = desk.api.say(question)["text"]
+    assert [each for each in ("see the vet", "swim") if each in reply] == ([shown] if shown else [])
+    assert shown or reply in lines_in("en")["never_told"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["how many times have I been to Rome?", "what's the alarm code?", "我的吉他多少钱", "我家猫几斤"],
+)
+def test_a_question_about_ones_life_is_no_sum_alarm_or_conversion(desk, question):
+    assert desk.api.post("understand", text=question)["skills"] == []
 
 
 def test_a_guess_shows_what_there_is_and_asks_with_the_nearest_example(desk):

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from django.utils.translation import gettext as _
 
+from companion.brain.lines import say
 from companion.language.folding import fold
 from companion.language.times import read_days
-from companion.memory.rules.keys import keys_of, owners_in
+from companion.memory.rules.asking import Wanted, read_asked
+from companion.memory.rules.keys import keys_of, listed_keys, owners_in
 from companion.skills import picking
 from companion.skills.agenda_items import Item, items_on
 from companion.skills.recalling import answer
@@ -76,15 +78,36 @@ def _is_planned(context: Context, what: str, said: str = "") -> bool:
 
 @skill.action(fits=_is_planned, is_talk=True)
 def find(context: Context, what: Annotated[str, Slot()] = "", said: Said = "") -> Answer:
-    items = _named(context, what)
-    return _answer("\n".join(_line(context, item, with_day=True) for item in items), items)
+    return _listing(context, _named(context, what))
 
 
 @skill.action(is_talk=True)
 def unsure(context: Context, said: Said = "") -> Answer:
     """A question about the calendar that no sentence fits: the day that it names is the best answer."""
     words = skill.words("no_hour").sub("", fold(said))
-    return show(context, words if read_days(words, context.now) else "")
+    if not skill.words("a_detail").search(fold(said)):
+        return show(context, words if read_days(words, context.now) else "")
+    if items := _that_may_answer(context, words):
+        return _listing(context, items)
+    return Answer(say("never_told", context.pet))
+
+
+def _that_may_answer(context: Context, question: str) -> list[Item]:
+    today, days = context.now.date(), read_days(question, context.now)
+    asked = read_asked(days.rest if days else question)
+    keys = asked.keys - listed_keys("plans")
+    first, last = (days.first, days.last) if days else (today, today + (SEARCHED if keys else COMING_UP))
+    items = items_on(user=context.user, first=first, last=last, now=context.now)
+    # A plan is in the user's own words, where memory has already looked for all but its time.
+    items = [each for each in items if each.kind != "plan" or asked.wanted in (Wanted.TIME, Wanted.CLOCK)]
+    # "Who is at the review?" gets the next review, and not a year of them.
+    named = {each.text: each for each in reversed(items) if 2 * len(keys & keys_of(each.text)) >= len(keys)}
+    found = [each for each in items if named.get(each.text) is each]
+    return found or [each for each in items if days and each.kind != "plan"]
+
+
+def _listing(context: Context, items: list[Item]) -> Answer:
+    return _answer("\n".join(_line(context, item, with_day=True) for item in items), items)
 
 
 def _line(context: Context, item: Item, *, with_day: bool) -> str:
