@@ -40,7 +40,7 @@ def make_app() -> Celery:
     celery = Celery("companion", set_as_current=False)
     celery.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
-        # The memory broker is polled: by default a task would wait up to a second, and each poll costs battery.
+        # The memory broker is polled. By default a task would wait up to a second, but polls cost battery.
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.5},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,

@@ -42,7 +42,9 @@ def answer(user: User, question: str, counts: Callable[[Memory], bool], exclude:
         return Answered(is_torn=True)
 
     def told(value: Value, replaced: tuple[Value, ...]) -> Told:
-        return Told(pile.memories[value.statement.number], quoted(value, asked, replaced))
+        memory = pile.memories[value.statement.number]
+        corrected = [each.words for each in memory.changes_made.select_related("memory")]
+        return Told(memory, quoted(value, asked, replaced, corrected))
 
     return Answered(
         tuple(told(each, best.replaced) for each in reversed(best.current)),

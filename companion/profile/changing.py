@@ -18,7 +18,7 @@ from companion.memory.rules.amendments import Amendment, Force, Reading, read_am
 from companion.memory.rules.claims import Sort, atoms, sort_of
 from companion.memory.rules.keys import LOOSE, keys_of, kinds_in
 from companion.memory.rules.revising import Fit, fit, revised
-from companion.memory.rules.spans import Span, clauses, words
+from companion.memory.rules.spans import Span, clauses, ends_a_sentence, words
 from companion.memory.rules.traits import Shown, replaces_the_old, traits_in
 from companion.memory.services import holding, reword, search
 from companion.profile.models import Fact
@@ -31,9 +31,6 @@ MOVED_WITHIN = timedelta(days=2)
 # How many messages back "I meant 18" can reach.
 FURTHEST_BACK = 3
 CANDIDATES = 40
-# The network overrules the patterns with a smaller chance than the first that anything is replaced, or than
-# the second that they have the right clause.
-DOUBTFUL, UNLIKELY = 0.35, 0.05
 
 
 class Replacement(NamedTuple):
@@ -82,7 +79,7 @@ def find_changes(*, user: User, text: str, now: datetime, before: Message | None
             continue
         earlier = [each for listed in found.values() for each in listed]
         made = _replacements(user, amendment, fresh, earlier)
-        if not made or _is_misread(amendment, made[0], text, now, is_first=not earlier):
+        if not (made := made and _checked(made, amendment, text, now, is_first=not earlier)):
             continue
         # "It is not in Leeds any more, it is in York", and "make that 45, forgot the tip".
         if sort_of(amendment.claim.value) is Sort.WORDS and any(each[:2] == made[0][:2] for each in earlier):
@@ -159,15 +156,17 @@ def _may_change_something(amendment: Amendment) -> bool:
     return bool(claim.value or claim.keys)
 
 
-def _is_misread(amendment: Amendment, made: Replacement, text: str, now: datetime, *, is_first: bool) -> bool:
-    """Patterns go by form: "no signal in here" looks like "no, 18", and a reason like the value beside it."""
-    from companion.memory.rules.reader.checking import opinion_on  # It loads numpy.
+def _checked(
+    made: list[Replacement], amendment: Amendment, text: str, now: datetime, *, is_first: bool
+) -> list[Replacement]:
+    from companion.memory.rules.reader.checking import Revision, checked  # It loads numpy.
 
-    if not amendment.claim.value:
-        return False
-    old, gap = made.span.of(made.memory.text), now - made.memory.at
-    opinion = opinion_on(old, text, amendment.clause, seconds_later=gap.total_seconds())
-    return opinion.replaces < DOUBTFUL or (is_first and opinion.is_in_the_clause < UNLIKELY)
+    memory, span, old_value, new_words = made[0]
+    revision, gap = Revision(new_words, old_value), (now - memory.at).total_seconds()
+    better = checked(revision, span.of(memory.text), text, amendment, seconds_later=gap, is_first=is_first)
+    if better is None or better == revision:
+        return made if better else []
+    return [each._replace(**better._asdict()) for each in made if each.old_value == old_value]
 
 
 def _just_spoken_of(user: User, since: datetime, force: Force, before: Message | None) -> list[Memory]:
@@ -296,4 +295,8 @@ def _as_remembered(text: str, reading: Reading, found: dict[Span, list[Replaceme
     parts |= {clause: clause.of(text) for clause in _rest(text, reading, found)}
     if [parts[clause] for clause in sorted(parts)] == [clause.of(text) for clause in clauses(text)]:
         return text
-    return ("，" if has_chinese(text) else ", ").join(parts[clause] for clause in sorted(parts))
+    # With a comma for its full stop, "walnuts. Kiwi is fine" would read as a list.
+    comma, stop = ("，", "。") if has_chinese(text) else (", ", ". ")
+    *first, last = sorted(parts)
+    joints = (stop if ends_a_sentence(clause, text) else comma for clause in first)
+    return "".join(parts[clause] + joint for clause, joint in zip(first, joints, strict=True)) + parts[last]

@@ -56,14 +56,14 @@ class Examples:
 
     def _asked(self, talk: Talk, label: str, question: Text) -> Iterator[Example]:
         held = None
-        for statement, (_, _, marks) in zip(self._history(talk), talk.messages, strict=True):
+        for statement, (text, _, marks) in zip(self._history(talk), talk.messages, strict=True):
             step, hint = step_to(statement, question, held), 0 if held else self.giveaways[question]
             if mark := marks.get(label):
                 verdict = Verdict.ADDS if mark.adds and held else Verdict.REPLACES
                 others = tuple(each.places for each in marks.values() if each is not mark)
                 yield Example(step, verdict, mark.places, hint, others)
                 held = Value(statement, mark.places)
-            elif marks or held or self.random.random() < _SMALL_TALK_KEPT:
+            elif marks or held or question.telling & text.telling or self.random.random() < _SMALL_TALK_KEPT:
                 yield Example(step, hint=hint)
         for _ in range(_STRANGERS):
             yield from self._stranger(talk, question, held if self.random.random() < 0.6 else None)

@@ -13,7 +13,7 @@ from companion.memory.rules.reader.network import Array, Verdict, score, shapes
 from companion.memory.rules.reader.steps import PART, STATEMENT
 from scripts.reader.pools import Batch, Pool, rates_for
 
-LEARNING_RATE, DECAY = 3.5e-3, 0.06
+LEARNING_RATE, REFINING_RATE, DECAY = 3.5e-3, 1.8e-3, 0.06
 DROPPED_SIGNALS = 0.1
 BATCHES_A_ROUND = 1000
 Weights = dict[str, Array]
@@ -42,12 +42,17 @@ def _losses(weights: Weights, batch: Batch, key: Array, forgetting: Array) -> tu
     return jnp.average(each, weights=1 / batch.rates), each
 
 
-def fit(pool: Pool, uses: dict[str, int], rounds: int, seed: int) -> Iterator[tuple[float, Weights]]:
+def fit(
+    pool: Pool, uses: dict[str, int], rounds: int, seed: int, start: Weights | None
+) -> Iterator[tuple[float, Weights]]:
     """The loss and the weights after each round."""
     random = np.random.default_rng(seed)
-    weights = {name: _initial(name, shape, random) for name, shape in shapes(len(uses)).items()}
+    weights = {
+        name: jnp.array(start[name]) if start else _initial(name, shape, random)
+        for name, shape in shapes(len(uses)).items()
+    }
     rate = optax.linear_onecycle_schedule(
-        rounds * BATCHES_A_ROUND, LEARNING_RATE, pct_start=0.04, pct_final=0.97
+        rounds * BATCHES_A_ROUND, REFINING_RATE if start else LEARNING_RATE, pct_start=0.04, pct_final=0.97
     )
     optimizer = optax.chain(optax.clip_by_global_norm(1), optax.adamw(rate, b2=0.99, weight_decay=DECAY))
     forgetting = jnp.array(

@@ -79,6 +79,9 @@ def test_the_pets_own_words_and_forgotten_ones_answer_nothing(store):
             "Owen",
         ),
         ("scored 72 on the test|wait that's the class average. I got 81!!|what did I score?", "81", "72"),
+        ("I used to be a chef but I drive a delivery van now|what do I do for a living?", "van", "chef"),
+        ("we're at the Hilton|my bad, Ibis. Hilton was full|which hotel are we at?", "Ibis", "Hilton"),
+        ("我以前住南京，现在住苏州|我住在哪？", "苏州", "南京"),
         ("我每天早上一杯美式|胃受不了了，现在早上改喝豆浆|我现在喝什么？", "豆浆", "美式"),
     ],
 )
@@ -162,3 +165,16 @@ def test_what_only_has_the_form_of_a_correction_rewrites_nothing(api, messages):
 def test_a_bare_number_replaces_the_hour_or_else_the_minutes(api, correction, time):
     api.say("standup is at 9:30")
     assert f"“standup is at {time}”" in api.say(correction)["text"]
+
+
+@pytest.mark.parametrize(
+    ("messages", "kept"),
+    [
+        ("my scarf's from Zara|no, the label says Muji", "my scarf's from Muji"),
+        ("my surname is Clark|it's spelled Clarke, sorry", "my surname is Clarke"),
+        ("my cousin Jon runs a bakery|it's spelt John sorry", "my cousin John runs a bakery"),
+        ("饭卡里有200|刚刷了下显示85，记错了", "饭卡里有85"),
+    ],
+)
+def test_only_the_value_of_a_correction_goes_in_and_only_the_old_one_out(api, messages, kept):
+    assert f"“{kept}”" in last_answer(api, messages)

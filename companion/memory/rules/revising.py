@@ -57,7 +57,8 @@ def fit(amendment: Amendment, statement: str, *, is_fresh: bool) -> Fit:
     if (new.old and not holds_old and not new.keys) or words("used_to").search(folded):
         return Fit.NONE
     # A second allergy does not replace the first.
-    if amendment.force <= Force.CHANGE and new.value and not holds_old and words("lasts").search(folded):
+    adds = amendment.force <= Force.CHANGE and new.value and not holds_old and words("lasts").search(folded)
+    if adds or _is_somebody_elses(amendment, statement, claims):
         return Fit.NONE
     if amendment.is_loose:
         if counts_another_thing(amendment.words.partition(new.value)[2], all_keys(statement)):
@@ -90,6 +91,14 @@ def fit(amendment: Amendment, statement: str, *, is_fresh: bool) -> Fit:
     )
     is_loose = is_fresh or not new.value or is_when or is_where or new.link is Link.NAMES
     return Fit.MENTIONED if is_loose or kinds_in(new.value) & kinds_in(statement) else Fit.NONE
+
+
+def _is_somebody_elses(amendment: Amendment, statement: str, claims: list[Claim]) -> bool:
+    """ "His locker is 30" leaves "my locker is 17" alone, however like a correction it sounds."""
+    said, is_mine = fold_in_place(amendment.words), cue("first_person").search
+    if not cue("somebody_elses").match(said) or is_mine(said) or owners_in(statement):
+        return False
+    return any(is_mine(fold_in_place(each.subject)) and set() < each.keys <= keys_of(said) for each in claims)
 
 
 def _names_the_subject(new: Claim, statement: str, claims: list[Claim]) -> bool:

@@ -55,6 +55,15 @@ def clauses(text: str) -> list[Span]:
     return [span for span in found if span.end > span.start]
 
 
+def ends_a_sentence(clause: Span, text: str) -> bool:
+    return text.startswith((".", "。"), clause.end)
+
+
+def once_true_in(text: str) -> list[Span]:
+    """As "used to be a chef" is, before "but I teach now"."""
+    return [Span(*each.span()) for each in words("once_was").finditer(fold_in_place(text))]
+
+
 def statements(text: str) -> list[Span]:
     """In "I have a dog, he is called Rex, and my son is 7" there are two. A question is none."""
     folded, found, is_open = fold_in_place(text), list[Span](), False

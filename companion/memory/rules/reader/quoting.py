@@ -3,27 +3,55 @@
 from collections.abc import Sequence
 
 from companion.language.folding import fold_in_place, has_chinese
+from companion.memory.rules.keys import keys_of
 from companion.memory.rules.reader.texts import Bearing, Text
 from companion.memory.rules.reader.tracking import Value
-from companion.memory.rules.spans import Span, clauses, statements, trimmed, words
+from companion.memory.rules.spans import (
+    Span,
+    clauses,
+    ends_a_sentence,
+    once_true_in,
+    statements,
+    trimmed,
+    words,
+)
 
 _RIVAL = Bearing.SAME_SORT | Bearing.SAME_KIND
 
 
-def quoted(value: Value, question: Text, replaced: Sequence[Value] = ()) -> str:
+def quoted(
+    value: Value, question: Text, replaced: Sequence[Value] = (), corrected: Sequence[str] = ()
+) -> str:
+    """`corrected` are the statements that this one has outdated in the store, and which were not read."""
+    value = _within_its_sentence(value)
     text = value.statement.text
     typed, span = text.typed, text.span_of(value.places)
     around = _covering(statements(typed), span)
     own = _covering(clauses(typed), span)
     old = {place for each in replaced for place in _naming(each, value, question)}
     others = [each for each in clauses(typed) if each.overlaps(around) and not each.overlaps(own)]
-    kept = [each for each in others if not _misleads(text.places_in(each), value, old)]
-    cut = _short_of([*(text.spans[place] for place in old), *_borders(value, own)], span, own, typed)
+    wrong = [keys for each in corrected if (keys := keys_of(each) - keys_of(own.of(typed)))]
+    past = [each for each in once_true_in(typed) if each.end <= span.start]
+    past += [each for each in others if any(keys <= keys_of(each.of(typed)) for keys in wrong)]
+    kept = [
+        each
+        for each in others
+        if not (_misleads(text.places_in(each), value, old) or any(map(each.overlaps, past)))
+    ]
+    cut = _short_of([*(text.spans[place] for place in old), *_borders(value, own), *past], span, own, typed)
     if kept == others and cut == own:
         return Span(min(around.start, own.start), max(around.end, own.end)).of(typed)
     shown = {each: each.of(typed) for each in kept}
     shown[own] = "…" * (cut.start > own.start) + cut.of(typed) + "…" * (cut.end < own.end)
     return ("，" if has_chinese(typed) else ", ").join(shown[each] for each in sorted(shown))
+
+
+def _within_its_sentence(value: Value) -> Value:
+    text = value.statement.text
+    span = text.span_of(value.places)
+    stops = (each.end for each in clauses(text.typed) if ends_a_sentence(each, text.typed))
+    end = next((each for each in stops if span.start < each < span.end), span.end)
+    return value._replace(places=text.places_in(Span(span.start, end)) or value.places)
 
 
 def _misleads(clause: range, value: Value, old: set[int]) -> bool:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from companion.language.folding import fold
 from companion.memory.rules.amendments import Force, read_amendments
-from companion.memory.rules.keys import keys_of
+from companion.memory.rules.asking import Wanted, read_asked
+from companion.memory.rules.keys import cue, keys_of, owners_in
 from companion.memory.rules.reader.judging import Judgement, judge
 from companion.memory.rules.reader.steps import Step
 from companion.memory.rules.reader.texts import Text, nearest_part
-from companion.memory.rules.spans import words
+from companion.memory.rules.spans import once_true_in, words
 
 EMPTY = Text("")
 _ALLERGIC = keys_of("allergic")
@@ -75,7 +76,9 @@ def readings_of(question: Text, statements: Sequence[Statement]) -> list[Reading
         for (chance, current, replaced), step, judged in zip(readings, steps, judge(steps), strict=True):
             if not 0 < step.messages_since_held <= _NEAR:
                 judged = _among(len(statements), judged)
-            new = Value(statement, judged.value, judged.others)
+            new = Value(statement, _of_today(judged, statement.text, question), judged.others)
+            if current and _keeps_its_name(question, statement.text):
+                judged = judged._replace(replaces=0, adds=0)
             replaces, adds = _guarded(judged, statement.text, current)
             grown += [
                 Reading(chance * (1 - replaces - adds), current, replaced),
@@ -101,6 +104,23 @@ def _among(count: int, judged: Judgement) -> Judgement:
     odds = min(1, _FEW / count) ** 0.5
     scale = odds / (1 - judged.news + odds * judged.news)
     return judged._replace(replaces=scale * judged.replaces, adds=scale * judged.adds)
+
+
+def _of_today(judged: Judgement, new: Text, question: Text) -> range:
+    """The places of the value, which is not what the user says they used to be, unless that is asked."""
+    looks_back = any(cue(each).search(fold(question.typed)) for each in ("asks_history", "asks_past"))
+    spans = judged.spans.copy()
+    for past in () if looks_back else map(new.places_in, once_true_in(new.typed)):
+        spans[: past.stop, past.start :] = 0
+    return judged._replace(spans=spans).value if spans.any() else judged.value
+
+
+def _keeps_its_name(question: Text, new: Text) -> bool:
+    """Somebody who is moved or switched to another school, room or food is not renamed by that."""
+    if not cue("moves_somebody").match(fold(new.typed)):
+        return False
+    is_theirs = owners_in(question.typed) & owners_in(new.typed)
+    return bool(is_theirs) and read_asked(question.typed).wanted is Wanted.NAME
 
 
 def _guarded(judged: Judgement, new: Text, current: tuple[Value, ...]) -> tuple[float, float]:
