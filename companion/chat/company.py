@@ -7,9 +7,11 @@ from companion.brain.lines import lines_in, say
 from companion.language.company import (
     ABOUT_THE_PET,
     ASIDES,
+    DOINGS,
     GREETINGS,
     TROUBLES,
     asks,
+    clauses_of,
     greeting_in,
     is_about_the_pet,
     is_an_order,
@@ -56,7 +58,7 @@ def keep_company(
         return say("well_done", pet)
     if topic in ABOUT_THE_PET and (greeting := greeting_in(text)):
         return f"{say(greeting, pet)}\n{say(topic, pet)}"
-    if topic:
+    if topic and not (topic in DOINGS and len(clauses_of(text)) == 1 and asks(text) == "the_user"):
         return say(topic, pet)
     if is_an_order(text):
         return say("not_understood", pet)

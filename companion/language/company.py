@@ -69,6 +69,8 @@ _WARM = (
     "sipping",
 )
 _PASTIMES = ("new_thing", "pastime", "spending")
+# What the user is up to. "What am I going to study?" has the words of one, and tells of none.
+DOINGS = (*_LEAVING, *_PASTIMES, "to_work", "ate", "sipping", "finished", "day_off", "need_to")
 GREETINGS = ("good_morning", "good_afternoon", "good_evening")
 # These give way to anything else that the message says, even if that has no topic.
 ASIDES = (

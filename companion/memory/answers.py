@@ -22,7 +22,7 @@ MOST_ANSWERS, MAY_ANSWER = 5, 0.05
 # Each change that is found may have been changed again.
 MOST_ROUNDS = 3
 # With more doubt than this that it was ever told, there is no answer.
-MOST_DOUBT = 0.5
+MOST_DOUBT = 0.55
 # With a smaller share of the chances than this, the best answer may well be an outdated one.
 LEAST_SHARE = 0.58
 

@@ -70,6 +70,18 @@ def test_a_question_about_ones_life_is_no_sum_alarm_or_conversion(desk, question
     assert desk.api.post("understand", text=question)["skills"] == []
 
 
+@pytest.mark.parametrize("question", ["what time is my meeting with Sam?", "what is my son going to study?"])
+def test_a_detail_that_was_never_given_is_not_known(desk, question):
+    desk.api.say("I have a meeting with Sam on Friday")
+    assert desk.api.say(question)["text"] in lines_in("en")["never_told"]
+
+
+@pytest.mark.parametrize("text", ["alarm's set for 6:20 on weekdays", "the alarm is set for 7"])
+def test_telling_of_an_alarm_sets_none(desk, text):
+    desk.api.say(text)
+    assert not desk.user.reminders.exists()
+
+
 def test_a_guess_shows_what_there_is_and_asks_with_the_nearest_example(desk):
     desk.api.say("remind me at 7pm to stretch")
     shown, _, question = desk.api.say("rouse me up every weekday around 6")["text"].rpartition("\n")

@@ -72,6 +72,8 @@ def _is_anothers_day(text: str) -> bool:
 def _is_planned(context: Context, what: str, said: str = "") -> bool:
     """Not if the user has since given another day in words that moved no plan. Memory answers then."""
     items = _named(context, what)
+    if read_asked(said).wanted is Wanted.CLOCK:
+        items = [each for each in items if _can_tell(each, Wanted.CLOCK)]
     plans = {item.source_id for item in items if item.kind == "plan"}
     return bool(items) and not (plans and plans & {told.memory.pk for told in answer(said, context).replaced})
 
@@ -98,12 +100,16 @@ def _that_may_answer(context: Context, question: str) -> list[Item]:
     keys = asked.keys - listed_keys("plans")
     first, last = (days.first, days.last) if days else (today, today + (SEARCHED if keys else COMING_UP))
     items = items_on(user=context.user, first=first, last=last, now=context.now)
-    # A plan is in the user's own words, where memory has already looked for all but its time.
-    items = [each for each in items if each.kind != "plan" or asked.wanted in (Wanted.TIME, Wanted.CLOCK)]
+    items = [each for each in items if _can_tell(each, asked.wanted)]
     # "Who is at the review?" gets the next review, and not a year of them.
     named = {each.text: each for each in reversed(items) if 2 * len(keys & keys_of(each.text)) >= len(keys)}
     found = [each for each in items if named.get(each.text) is each]
     return found or [each for each in items if days and each.kind != "plan"]
+
+
+def _can_tell(item: Item, wanted: Wanted | None) -> bool:
+    """A plan is in the user's own words, where memory has already looked for all but its time."""
+    return item.kind != "plan" or wanted is Wanted.TIME or (wanted is Wanted.CLOCK and item.at is not None)
 
 
 def _listing(context: Context, items: list[Item]) -> Answer:

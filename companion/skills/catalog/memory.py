@@ -8,6 +8,7 @@ from companion.language.folding import fold
 from companion.language.talk import is_greeting, is_question
 from companion.memory.days import days_in
 from companion.memory.models import Memory
+from companion.memory.rules.asking import Wanted, read_asked
 from companion.memory.rules.keys import cue
 from companion.memory.rules.spans import Span
 from companion.memory.rules.timing import read_timed
@@ -129,6 +130,8 @@ def _facts_that_hold(question: str, answered: Answered, context: Context) -> lis
     facts = answer_from_profile(user=context.user, question=question)[:LISTED]
     if {told.memory.pk for told in answered.replaced} & {fact.source_id for fact in facts}:
         return []
+    if read_asked(question).wanted is Wanted.CLOCK:
+        facts = [fact for fact in facts if fact.kind != Kind.PLAN or fact.time]
     # Several things can be liked, but the favourite is the one named last.
     is_one = cue("asks_favourite").search(fold(question))
     best = [fact for fact in facts if is_one and cue("asks_favourite").search(fold(fact.source.text))]
