@@ -178,3 +178,19 @@ def test_a_bare_number_replaces_the_hour_or_else_the_minutes(api, correction, ti
 )
 def test_only_the_value_of_a_correction_goes_in_and_only_the_old_one_out(api, messages, kept):
     assert f"“{kept}”" in last_answer(api, messages)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_asked"),
+    [
+        ("my wifi password", True),
+        ("the guest needs it, what's my wifi password", True),
+        ("changed the password", False),
+        ("the wifi is slow, which is my problem today", False),
+        ("wifi密码", True),
+        ("我改了wifi密码", False),
+    ],
+)
+def test_a_fact_is_given_for_its_bare_name_but_not_for_talk_of_it(api, said, is_asked):
+    told = "my wifi password is otter42" if said.isascii() else "wifi密码是otter42"
+    assert ("otter42" in last_answer(api, f"{told}|{said}")) == is_asked
