@@ -87,7 +87,13 @@ def listening(site):
 def files_with(site, text):
     files = (path for path in site.app.folder.rglob("*") if path.is_file())
     spellings = (text.encode(), json.dumps(text)[1:-1].encode())
-    return [path.name for path in files if any(each in path.read_bytes() for each in spellings)]
+    found = []
+    # SQLite folds its side files into the database and deletes them at any moment, so they are read first.
+    for path in sorted(files, reverse=True):
+        with suppress(FileNotFoundError):
+            content = path.read_bytes()
+            found += [path.name] if any(each in content for each in spellings) else []
+    return found
 
 
 def test_a_day_at_the_desk_from_away_to_a_nudge_in_the_pause_leaks_nothing(site):
