@@ -48,12 +48,14 @@ def checked(
     new = text.span_of(judged.value)
     if judged.spans.max() < SURE or not new.overlaps(amendment.clause) or held.typed != old:
         return revision
+    if amendment.claim.old:
+        return revision  # The user has named what was wrong.
     # Read the other way round, it points at the value that goes.
     back = _as_a_change(held, text, seconds_later)
     gone = held.span_of(back.value)
     values = gone.of(old), new.of(message)
-    # A day is no new value for a name, nor the reverse. Nor is what the user named as wrong in doubt.
-    if bool(atoms(values[0])) != bool(atoms(values[1])) or amendment.claim.old:
+    # A day is no new value for a name, nor the reverse.
+    if bool(atoms(values[0])) != bool(atoms(values[1])):
         return revision
     is_sure = back.spans.max() >= SURE or SequenceMatcher(None, *values).ratio() >= A_RESPELLING
     is_better = _has_a_lead_in(revision, amendment, *values) or (

@@ -72,12 +72,12 @@ def readings_of(question: Text, statements: Sequence[Statement]) -> list[Reading
         steps = [
             step_to(statement, question, each.current[-1] if each.current else None) for each in readings
         ]
-        grown = []
+        grown, keeps_its_name = [], _keeps_its_name(question, statement.text)
         for (chance, current, replaced), step, judged in zip(readings, steps, judge(steps), strict=True):
             if not 0 < step.messages_since_held <= _NEAR:
                 judged = _among(len(statements), judged)
             new = Value(statement, _of_today(judged, statement.text, question), judged.others)
-            if current and _keeps_its_name(question, statement.text):
+            if current and keeps_its_name:
                 judged = judged._replace(replaces=0, adds=0)
             replaces, adds = _guarded(judged, statement.text, current)
             grown += [
@@ -108,9 +108,11 @@ def _among(count: int, judged: Judgement) -> Judgement:
 
 def _of_today(judged: Judgement, new: Text, question: Text) -> range:
     """The places of the value, which is not what the user says they used to be, unless that is asked."""
-    looks_back = any(cue(each).search(fold(question.typed)) for each in ("asks_history", "asks_past"))
+    once_true = once_true_in(new.typed)
+    if not once_true or any(cue(each).search(fold(question.typed)) for each in ("asks_history", "asks_past")):
+        return judged.value
     spans = judged.spans.copy()
-    for past in () if looks_back else map(new.places_in, once_true_in(new.typed)):
+    for past in map(new.places_in, once_true):
         spans[: past.stop, past.start :] = 0
     return judged._replace(spans=spans).value if spans.any() else judged.value
 
